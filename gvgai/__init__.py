@@ -1,0 +1,1 @@
+"""General Video Game AI: VGDL games, a compiled forward model, and ranked competitions."""

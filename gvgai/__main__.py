@@ -1,0 +1,4 @@
+from gvgai.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,22 @@
+"""The command line. Each command imports what is heavy only when it runs, so that help answers at once."""
+
+import sys
+
+import typer
+
+from gvgai.errors import UserError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def gvgai() -> None:
+    """General Video Game AI: play VGDL games, write controllers, and rank them."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="gvgai")
+    except UserError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

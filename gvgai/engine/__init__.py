@@ -1,0 +1,1 @@
+"""Descriptions to tables, and the compiled tick that runs them. See docs/engine.md."""

@@ -1,0 +1,1 @@
+"""VGDL text to a checked, immutable description. Nothing here knows how a game plays."""
