@@ -1,1 +1,47 @@
 """General Video Game AI: VGDL games, a compiled forward model, and ranked competitions."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gvgai.enums import Action, Category, Outcome
+
+# Numba takes a third of a second to import, so these names load when they are first used.
+_MODULE_OF = {
+    "Avatar": "gvgai.observations",
+    "Event": "gvgai.observations",
+    "Game": "gvgai.game",
+    "Level": "gvgai.game",
+    "Observation": "gvgai.observations",
+    "StateObservation": "gvgai.state",
+    "VGDLError": "gvgai.vgdl",
+    "load_game": "gvgai.game",
+    "parse_game": "gvgai.game",
+}
+_SUBMODULES = ("compiled", "debug", "render", "wire")
+
+__all__ = ["Action", "Category", "Outcome"]
+__all__ += _MODULE_OF
+
+if TYPE_CHECKING:
+    from gvgai.game import Game as Game
+    from gvgai.game import Level as Level
+    from gvgai.game import load_game as load_game
+    from gvgai.game import parse_game as parse_game
+    from gvgai.observations import Avatar as Avatar
+    from gvgai.observations import Event as Event
+    from gvgai.observations import Observation as Observation
+    from gvgai.state import StateObservation as StateObservation
+    from gvgai.vgdl import VGDLError as VGDLError
+
+
+def __getattr__(name: str) -> Any:
+    if name in _SUBMODULES:
+        return import_module(f"gvgai.{name}")
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'gvgai' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(_MODULE_OF[name]), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *_SUBMODULES]
