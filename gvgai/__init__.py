@@ -8,12 +8,18 @@ from gvgai.enums import Action, Category, Outcome
 # Numba takes a third of a second to import, so these names load when they are first used.
 _MODULE_OF = {
     "Avatar": "gvgai.observations",
+    "Clocks": "gvgai.clocks",
+    "Controller": "gvgai.controller",
+    "EpisodeResult": "gvgai.results",
     "Event": "gvgai.observations",
     "Game": "gvgai.game",
     "Level": "gvgai.game",
     "Observation": "gvgai.observations",
     "StateObservation": "gvgai.state",
+    "Timer": "gvgai.clocks",
     "VGDLError": "gvgai.vgdl",
+    "game_set": "gvgai.sets",
+    "load_controller": "gvgai.specs",
     "load_game": "gvgai.game",
     "parse_game": "gvgai.game",
 }
@@ -23,6 +29,9 @@ __all__ = ["Action", "Category", "Outcome"]
 __all__ += _MODULE_OF
 
 if TYPE_CHECKING:
+    from gvgai.clocks import Clocks as Clocks
+    from gvgai.clocks import Timer as Timer
+    from gvgai.controller import Controller as Controller
     from gvgai.game import Game as Game
     from gvgai.game import Level as Level
     from gvgai.game import load_game as load_game
@@ -30,6 +39,9 @@ if TYPE_CHECKING:
     from gvgai.observations import Avatar as Avatar
     from gvgai.observations import Event as Event
     from gvgai.observations import Observation as Observation
+    from gvgai.results import EpisodeResult as EpisodeResult
+    from gvgai.sets import game_set as game_set
+    from gvgai.specs import load_controller as load_controller
     from gvgai.state import StateObservation as StateObservation
     from gvgai.vgdl import VGDLError as VGDLError
 

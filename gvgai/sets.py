@@ -1,0 +1,54 @@
+"""Named sets of games, from `competition/sets/<name>.yaml`."""
+
+import os
+from pathlib import Path
+
+import yaml
+
+from gvgai import bundled
+from gvgai.errors import UserError
+from gvgai.loading import did_you_mean
+
+SETS = bundled.COMPETITIONS / "sets"
+
+HOW_TO_GET_OFFICIAL_GAMES = (
+    "The official games are not bundled. Get them with\n"
+    "    git clone --depth 1 https://github.com/GAIGResearch/GVGAI\n"
+    "and set the environment variable GVGAI_GAMES to that checkout's examples folder."
+)
+
+
+def set_names() -> list[str]:
+    return sorted(path.stem for path in SETS.glob("*.yaml"))
+
+
+def set_members(name: str) -> list[str]:
+    """The names of a set's games, whether or not they are installed."""
+    if name not in set_names():
+        known = set_names()
+        raise UserError(f"There is no set {name!r}.{did_you_mean(name, known)} The sets: {', '.join(known)}.")
+    content = yaml.safe_load((SETS / f"{name}.yaml").read_bytes())
+    included = [game for part in content.get("sets", []) for game in set_members(part)]
+    return included + content.get("games", [])
+
+
+def game_set(name: str) -> list[str]:
+    """The names of a set's games, each ready for `load_game`."""
+    games = set_members(name)
+    if missing := missing_games(games):
+        raise UserError(
+            f"The set {name} needs {missing[0]}, which was not found. {HOW_TO_GET_OFFICIAL_GAMES}"
+        )
+    return games
+
+
+def missing_games(names: list[str]) -> list[str]:
+    folders = [bundled.GAMES, *game_folders()]
+    return [name for name in names if not any((folder / f"{name}.txt").is_file() for folder in folders)]
+
+
+def game_folders() -> list[Path]:
+    """The folders listed in `GVGAI_GAMES`."""
+    return [
+        Path(entry).expanduser() for entry in os.environ.get("GVGAI_GAMES", "").split(os.pathsep) if entry
+    ]
