@@ -1,7 +1,7 @@
 """A game and a level as checked data: every name resolved, every default filled in."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from gvgai.vgdl.diagnostics import Diagnostic
@@ -25,6 +25,7 @@ class SpriteType:
     lineage: tuple[int, ...]  # its ancestors from the outermost down, then itself
     family: tuple[int, ...]  # its lineage, then its descendants in file order
     singleton: bool  # marked so on its own line
+    is_avatar: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Description:
     terminations: tuple[Termination, ...]
     space: Mapping[str, tuple[int | float | bool, ...]]  # the points of each GameSpace parameter
     warnings: tuple[Diagnostic, ...]
+    # The characters whose mapping has a fault, which is an error only in a level that uses them.
+    unusable: Mapping[str, Diagnostic] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 
@@ -41,10 +42,22 @@ class Word:
     help: str
     parameters: Mapping[str, Parameter]
 
+    @cached_property
+    def defaults(self) -> dict[str, Any]:
+        return {key: parameter.default for key, parameter in self.parameters.items()}
+
+    @cached_property
+    def required(self) -> tuple[str, ...]:
+        return tuple(key for key, parameter in self.parameters.items() if parameter.required)
+
 
 @dataclass(frozen=True)
 class SpriteClass(Word):
     is_avatar: bool = False
+
+    @property
+    def finds_paths(self) -> bool:
+        return "Path" in self.name
 
 
 @dataclass(frozen=True)
@@ -64,3 +77,29 @@ class Vocabulary:
     effect_parameters: Mapping[str, Parameter]
     termination_parameters: Mapping[str, Parameter]
     timer_parameters: Mapping[str, Parameter]  # what a TIME rule takes besides
+
+    @cached_property
+    def timer(self) -> Word:
+        return Word("TIME", "", self.timer_parameters)
+
+
+# The parameters that name a type to be made, by the start of their word's name. The first that fits decides.
+_CREATING = (
+    ("transformToAll", ("stypeTo",)),
+    ("BomberRandomMissile", ("stypeMissile",)),
+    ("SpawnPointMultiSprite", ("stypes",)),
+    ("OngoingTurningAvatar", ("spawnBehind",)),
+    (("spawn", "transform", "updateSpawnType"), ("stype", "estype", "stype_other")),
+    (("Spreader", "SpawnPoint", "Bomber", "RandomBomber"), ("stype",)),
+)
+
+
+def created_types(word: Word, values: Mapping[str, Any]) -> list[int]:
+    """The types of which a sprite or a rule with these values can make sprites."""
+    otherwise = ("stype",) if isinstance(word, SpriteClass) and word.is_avatar else ()
+    keys = next((keys for start, keys in _CREATING if word.name.startswith(start)), otherwise)
+    numbers: list[int] = []
+    for value in map(values.get, keys):
+        if isinstance(value, int | tuple):
+            numbers += value if isinstance(value, tuple) else [value]
+    return numbers
