@@ -1,0 +1,1 @@
+games: [hailstorm, honeybear, mower, sheepdog, thinice, regatta, prospector, tollgate, flipflop, curling]

@@ -1,0 +1,1 @@
+games: [sumo, turfwar, snowfight, tandem]
