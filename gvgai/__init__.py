@@ -22,6 +22,7 @@ _MODULE_OF = {
     "load_controller": "gvgai.specs",
     "load_game": "gvgai.game",
     "parse_game": "gvgai.game",
+    "run_episode": "gvgai.running",
 }
 _SUBMODULES = ("compiled", "debug", "render", "wire")
 
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from gvgai.observations import Event as Event
     from gvgai.observations import Observation as Observation
     from gvgai.results import EpisodeResult as EpisodeResult
+    from gvgai.running import run_episode as run_episode
     from gvgai.sets import game_set as game_set
     from gvgai.specs import load_controller as load_controller
     from gvgai.state import StateObservation as StateObservation

@@ -14,7 +14,10 @@ cpu_seconds = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 class Timer(NamedTuple):
-    """The time that one call has left. It counts CPU time, or under a budget the calls of `advance`."""
+    """The time that one call has left. It counts CPU time, or under a budget the calls of `advance`.
+
+    It can be passed to an `@njit` function, and has the same attributes there.
+    """
 
     limit_ms: float
     started: float
@@ -24,6 +27,8 @@ class Timer(NamedTuple):
 
     @classmethod
     def start(cls, limit_ms: float = 40.0, ms_per_advance: float = 0.0) -> "Timer":
+        import gvgai.compiled_timer  # not at the top, where it would make `gvgai --help` wait for Numba
+
         now = gvgai.compiled.advances_made() if ms_per_advance else cpu_seconds()
         return cls(float(limit_ms), float(now), float(ms_per_advance))
 

@@ -7,9 +7,7 @@ import inspect
 import re
 import sys
 import traceback
-from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -17,6 +15,7 @@ from types import ModuleType
 from gvgai import bundled
 from gvgai.controller import Controller
 from gvgai.errors import UserError
+from gvgai.vgdl.diagnostics import suggestion
 
 _entry_folders: set[Path] = set()
 
@@ -33,9 +32,7 @@ class Source:
 
     def load(self) -> type[Controller]:
         try:
-            module = (
-                _import_file(_main_file(self.path)) if self.path else importlib.import_module(self.module)
-            )
+            module = _import_file(main_file(self.path)) if self.path else importlib.import_module(self.module)
         except UserError:
             raise
         except Exception as error:
@@ -60,7 +57,7 @@ def locate(text: str, folder: Path | None = None) -> Source:
         return Source(name, ours[name], class_name=class_name)
     path = (folder or Path()) / Path(name).expanduser()
     if name and path.is_dir():
-        _main_file(path)
+        main_file(path)
         return Source(path.resolve().name, path.resolve(), class_name=class_name)
     if path.is_file():
         if path.suffix != ".py":
@@ -75,17 +72,13 @@ def locate(text: str, folder: Path | None = None) -> Source:
             if path.exists():
                 return Source(path.stem, path.resolve(), class_name=class_name)
     raise UserError(
-        f"There is no controller {name!r}.{did_you_mean(name, ours)} Give a .py file, a folder, "
+        f"There is no controller {name!r}.{suggestion(name, ours)} Give a .py file, a folder, "
         f"package.module:Class, or one of: {', '.join(ours)}."
     )
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """A sentence, with a space before it, that names the nearest known word; or nothing."""
-    return "".join(f" Did you mean {near!r}?" for near in get_close_matches(word.lower(), list(known), n=1))
-
-
-def _main_file(path: Path) -> Path:
+def main_file(path: Path) -> Path:
+    """The file that holds the controller of a file or folder."""
     if not path.is_dir():
         return path
     files = [file for file in sorted(path.glob("*.py")) if not file.name.startswith(".")]

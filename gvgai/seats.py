@@ -1,5 +1,6 @@
 """A seat is whoever plays one side of an episode: a controller here or in another process, or a person."""
 
+import gc
 import random
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
@@ -45,20 +46,27 @@ class LocalSeat:
 
     def start(self, state: StateObservation, seed: int) -> Reply:
         seed_generators(seed)
-        timer = self.clocks.timer(self.clocks.construct_ms)
-        self.controller = self.make(state, timer)
-        return Reply(elapsed_ms=timer.elapsed_ms)
+        self.controller, elapsed_ms = self._timed(self.make, state, self.clocks.construct_ms)
+        return Reply(elapsed_ms=elapsed_ms)
 
     def act(self, state: StateObservation) -> Reply:
-        timer = self.clocks.timer(self.clocks.act_ms)
-        answer = self.controller.act(state, timer)
-        elapsed_ms = timer.elapsed_ms
+        answer, elapsed_ms = self._timed(self.controller.act, state, self.clocks.act_ms)
         return Reply(self._as_action(answer), elapsed_ms)
 
     def finish(self, state: StateObservation) -> Reply:
-        timer = self.clocks.timer(self.clocks.result_ms)
-        self.controller.result(state, timer)
-        return Reply(elapsed_ms=timer.elapsed_ms)
+        return Reply(elapsed_ms=self._timed(self.controller.result, state, self.clocks.result_ms)[1])
+
+    def _timed(self, call: Callable[..., Any], state: StateObservation, limit_ms: float) -> tuple[Any, float]:
+        # Python's cycle collector strikes at random, for longer than a tick. It waits until the call is
+        # over, as the reference too leaves collection off the controller's clock.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            timer = self.clocks.timer(limit_ms)
+            return call(state, timer), timer.elapsed_ms
+        finally:
+            if was_collecting:
+                gc.enable()
 
     def _as_action(self, answer: Any) -> Action:
         try:

@@ -7,7 +7,7 @@ import yaml
 
 from gvgai import bundled
 from gvgai.errors import UserError
-from gvgai.loading import did_you_mean
+from gvgai.vgdl.diagnostics import suggestion
 
 SETS = bundled.COMPETITIONS / "sets"
 
@@ -26,7 +26,7 @@ def set_members(name: str) -> list[str]:
     """The names of a set's games, whether or not they are installed."""
     if name not in set_names():
         known = set_names()
-        raise UserError(f"There is no set {name!r}.{did_you_mean(name, known)} The sets: {', '.join(known)}.")
+        raise UserError(f"There is no set {name!r}.{suggestion(name, known)} The sets: {', '.join(known)}.")
     content = yaml.safe_load((SETS / f"{name}.yaml").read_bytes())
     included = [game for part in content.get("sets", []) for game in set_members(part)]
     return included + content.get("games", [])

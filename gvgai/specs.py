@@ -11,7 +11,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from gvgai.controller import Controller
 from gvgai.errors import UserError
-from gvgai.loading import Source, did_you_mean, locate
+from gvgai.loading import Source, locate
+from gvgai.vgdl.diagnostics import suggestion
 
 _OPTION_START = re.compile(r"[:,]\s*([A-Za-z_][\w-]*)\s*=")
 _WORDS = {"true": True, "false": False, "none": None}
@@ -30,7 +31,10 @@ class ControllerSpec:
     ) -> "ControllerSpec":
         """Read `NAME[:Class][:key=value,...]`. Relative paths start at `folder`."""
         name, *pairs = _OPTION_START.split(text)
-        written = {key.replace("-", "_"): _value(value) for key, value in zip(pairs[::2], pairs[1::2])}  # noqa: B905
+        keys = [key.replace("-", "_") for key in pairs[::2]]
+        if len(set(keys)) < len(keys):
+            raise UserError(f"{text} sets an option twice.")
+        written = dict(zip(keys, map(read_value, pairs[1::2]), strict=True))
         return cls(locate(name, folder), written | dict(options or {}))
 
     @property
@@ -57,7 +61,8 @@ def load_controller(name: str | Path) -> type[Controller]:
     return type(controller.__name__, (controller,), {"__init__": constructor})
 
 
-def _value(text: str) -> Any:
+def read_value(text: str) -> Any:
+    """A value typed on the command line: a Python literal, true, false or none, or else the text."""
     text = text.strip()
     try:
         return ast.literal_eval(text)
@@ -76,7 +81,7 @@ def _check_options(controller: type[Controller], options: Mapping[str, Any]) -> 
                 raise UserError(f"The option {key} of {who} must be {expected}, not {value!r}.")
         elif not takes_any:
             listing = f"Its options are: {', '.join(known)}." if known else "It takes none."
-            raise UserError(f"{who} has no option {key!r}.{did_you_mean(key, known)} {listing}")
+            raise UserError(f"{who} has no option {key!r}.{suggestion(key, known)} {listing}")
     try:
         signature.bind(None, None, **options)
     except TypeError as error:

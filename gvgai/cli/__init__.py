@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from gvgai.cli.listing import list_command
+from gvgai.cli.run import run
 from gvgai.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -12,6 +14,10 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 @app.callback()
 def gvgai() -> None:
     """General Video Game AI: play VGDL games, write controllers, and rank them."""
+
+
+app.command()(run)
+app.command("list")(list_command)
 
 
 def main() -> None:

@@ -71,8 +71,9 @@ def game_digest(text: str) -> str:
 
 
 def level_digest(text: str) -> str:
-    """Identifies a level's rows, whatever its line endings and the blank space round it."""
-    return _digest("\n".join(row.rstrip() for row in text.removeprefix("\ufeff").splitlines()).strip("\n"))
+    """Identifies a level's rows, whatever its line endings and the empty lines round it."""
+    rows = "\n".join(row.rstrip("\t") for row in text.removeprefix("\ufeff").splitlines()).strip("\n")
+    return _digest("\n".join(row.rstrip(" ") for row in rows.split("\n")))
 
 
 def _digest(text: str) -> str:
