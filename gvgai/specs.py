@@ -30,11 +30,7 @@ class ControllerSpec:
         cls, text: str, options: Mapping[str, Any] | None = None, folder: Path | None = None
     ) -> "ControllerSpec":
         """Read `NAME[:Class][:key=value,...]`. Relative paths start at `folder`."""
-        name, *pairs = _OPTION_START.split(text)
-        keys = [key.replace("-", "_") for key in pairs[::2]]
-        if len(set(keys)) < len(keys):
-            raise UserError(f"{text} sets an option twice.")
-        written = dict(zip(keys, map(read_value, pairs[1::2]), strict=True))
+        name, written = split_options(text)
         return cls(locate(name, folder), written | dict(options or {}))
 
     @property
@@ -48,6 +44,15 @@ class ControllerSpec:
         controller = self.source.load()
         _check_options(controller, self.options)
         return partial(controller, **self.options)
+
+
+def split_options(text: str) -> tuple[str, dict[str, Any]]:
+    """`NAME[:Class]`, and the options written after it."""
+    name, *pairs = _OPTION_START.split(text)
+    keys = [key.replace("-", "_") for key in pairs[::2]]
+    if len(set(keys)) < len(keys):
+        raise UserError(f"{text} sets an option twice.")
+    return name, dict(zip(keys, map(read_value, pairs[1::2]), strict=True))
 
 
 def load_controller(name: str | Path) -> type[Controller]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import NamedTuple, NoReturn
 
-from gvgai.errors import UserError
+from gvgai.errors import UserError, printable
 from gvgai.vgdl import limits
 
 _EXCERPT = 200
@@ -21,13 +21,8 @@ class Diagnostic:
     def __str__(self) -> str:
         place = f"{self.source}:{self.line}" if self.line else self.source
         excerpt = self.text if len(self.text) <= _EXCERPT else self.text[:_EXCERPT] + "..."
-        heading = _printable(f"{place}: {self.message}")
-        return f"{heading}\n    {_printable(excerpt)}" if excerpt else heading
-
-
-def _printable(text: str) -> str:
-    """A stranger's file must not be able to send control codes to a terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text.replace("\t", " "))
+        heading = printable(f"{place}: {self.message}")
+        return f"{heading}\n    {printable(excerpt)}" if excerpt else heading
 
 
 class VGDLError(UserError):
