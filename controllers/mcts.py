@@ -99,8 +99,7 @@ class MCTS(Controller):
             if not node.visits:
                 break
 
-        end = state.rollouts(1, (depth + 1 - len(path)) * self.repeats)[0]
-        value = value_of(float(end["score"]), int(end["outcome"]))
+        value = roll_out(state, ticks=(depth + 1 - len(path)) * self.repeats)
         for node in path:
             node.visits += 1
             node.total += value
@@ -154,6 +153,14 @@ class MCTS(Controller):
         if timer.remaining_ms > OVERTIME * timer.limit_ms or not self.root.children:
             return False
         return self.final_child().mean == max(child.mean for child in self.root.children)
+
+
+def roll_out(state: StateObservation, ticks: int) -> float:
+    """The value at the end of some random play."""
+    if state.is_over or not ticks:
+        return value_of(state.score, state.outcome)
+    end = state.rollouts(1, ticks)[0]
+    return value_of(float(end["score"]), int(end["outcome"]))
 
 
 def decayed(root: Node, weight: float) -> Node:

@@ -48,7 +48,6 @@ def missing_games(names: list[str]) -> list[str]:
 
 
 def game_folders() -> list[Path]:
-    """The folders listed in `GVGAI_GAMES`."""
-    return [
-        Path(entry).expanduser() for entry in os.environ.get("GVGAI_GAMES", "").split(os.pathsep) if entry
-    ]
+    """The folders listed in `GVGAI_GAMES`. A checkout's root stands for its examples too."""
+    listed = [Path(entry) for entry in os.environ.get("GVGAI_GAMES", "").split(os.pathsep) if entry]
+    return [folder for root in listed for folder in (root / "examples", root) if folder.is_dir()]

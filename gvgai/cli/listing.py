@@ -76,7 +76,7 @@ def _official() -> dict[str, str]:
 
     rows = {}
     for folder in game_folders():
-        for first_level in sorted(folder.rglob("*_lvl0.txt")):
+        for first_level in sorted([*folder.glob("*_lvl0.txt"), *folder.glob("*/*_lvl0.txt")]):
             stem = first_level.name.removesuffix("_lvl0.txt")
             if first_level.with_name(f"{stem}.txt").is_file():
                 levels = len(list(first_level.parent.glob(f"{stem}_lvl*.txt")))

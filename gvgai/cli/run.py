@@ -1,7 +1,6 @@
 """`gvgai run`"""
 
 import json
-import os
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -9,10 +8,19 @@ from typing import Annotated, Any
 
 import typer
 
-from gvgai.cli.options import GameName, LevelName, MaxTicks, Parameters, Seed, level_from, parameters_from
+from gvgai.cli.options import (
+    GameName,
+    LevelName,
+    MaxTicks,
+    Parameters,
+    Seed,
+    check_outputs,
+    level_from,
+    parameters_from,
+    report,
+)
 from gvgai.clocks import Clocks
-from gvgai.errors import UserError
-from gvgai.results import MAX_TICKS, EpisodeResult, PlayerResult
+from gvgai.results import MAX_TICKS, PlayerResult
 
 
 def _clock(text: str) -> Any:
@@ -58,7 +66,11 @@ def run(
 
     clocks = Clocks(construct_ms, act_ms, grace_ms, result_ms, advances, enforce)
     specs = [ControllerSpec.parse(text) for text in controllers or ["mcts"]]
-    _check_outputs(save, log, seed, overwrite)
+    check_outputs(save, log, overwrite=overwrite)
+    if log:
+        from gvgai.replays.action_log import check_seed_fits
+
+        check_seed_fits(seed)
     game = load_game(game_name, parameters_from(parameters))
     level = game.level(level_from(level_name))
     for warning in (*game.warnings, *game.level_warnings(level)):
@@ -78,7 +90,7 @@ def run(
         print(json.dumps(episode | players[0] | {"players": players}))
     else:
         print(f"{game.name}, level {level_name}, seed {seed} ({clocks})")
-        print(_report(names, result))
+        print(report(names, result))
 
     if save or log:
         from gvgai.replays import Replay, save_replay
@@ -92,24 +104,6 @@ def run(
                 print(f"{log} has no place for a tick limit or parameters; --save has.", file=sys.stderr)
 
 
-def _check_outputs(save: Path | None, log: Path | None, seed: int, overwrite: bool) -> None:
-    """Refuse now what would fail after the episode."""
-    if save and log and save.resolve() == log.resolve():
-        raise UserError("--save and --log need different files.")
-    for path in filter(None, (save, log)):
-        if path.is_dir():
-            raise UserError(f"{path} is a folder. Name a file.")
-        if path.exists() and not overwrite:
-            raise UserError(f"{path} exists. Choose another name, or add --overwrite.")
-        folder = next(parent for parent in path.absolute().parents if parent.exists())
-        if not (folder.is_dir() and os.access(folder, os.W_OK)):
-            raise UserError(f"Cannot write {path}: {folder} is not a folder that you can write to.")
-    if log:
-        from gvgai.replays.action_log import check_seed_fits
-
-        check_seed_fits(seed)
-
-
 def _summary(name: str, player: PlayerResult) -> dict[str, Any]:
     return {
         "controller": name,
@@ -118,15 +112,3 @@ def _summary(name: str, player: PlayerResult) -> dict[str, Any]:
         "late_ticks": player.late_ticks,
         "disqualification": player.disqualification or None,
     }
-
-
-def _report(names: tuple[str, ...], result: EpisodeResult) -> str:
-    lines = []
-    for name, player in zip(names, result.players, strict=True):
-        line = f"{name}: {player.outcome.name}, score {player.score:.10g}, {result.ticks} ticks"
-        if player.disqualification:
-            line += f" ({player.disqualification})"
-        if player.late_ticks:
-            line += f"; {player.late_ticks} late answer(s) became NIL"
-        lines.append(line)
-    return "\n".join(lines)

@@ -20,8 +20,8 @@ def to_action_log(replay: Replay) -> str:
     check_seed_fits(replay.seed)
     players = replay.result.players
     last_tick = replay.result.ticks - 1
-    wins = [int(player.outcome == Outcome.WIN) for player in players]
-    scores = [float(player.score) for player in players]
+    wins = [str(int(player.outcome == Outcome.WIN)) for player in players]
+    scores = [str(float(player.score)) for player in players]
     # A dead avatar's column holds NIL. The reference leaves a gap there, and then cannot read its own log.
     moves = [[f"ACTION_{action.name}" for action in actions] for actions in replay.actions]
     if len(players) == 1:

@@ -50,7 +50,7 @@ class _Player(BaseModel):
 class _File(_Stamp):
     game: _Text
     level: _Text
-    parameters: dict[str, bool | int | float | str] = {}
+    parameters: dict[str, bool | int | float] = {}
     seed: int
     max_ticks: int
     ticks: int
@@ -88,7 +88,7 @@ def to_json(replay: Replay, folder: Path = Path()) -> str:
         version=FORMAT_VERSION,
         game=_describe_game(replay.game, folder),
         level=_describe_level(replay.game, replay.level, folder),
-        parameters=dict(replay.game.parameters or {}),
+        parameters=replay.game.parameters,
         seed=replay.seed,
         max_ticks=replay.max_ticks,
         ticks=replay.result.ticks,
@@ -176,7 +176,7 @@ def _relative(path: Path, folder: Path) -> str:
 
 def _find_game(file: _File, given: Game | str | Path | None, folder: Path) -> Game:
     if isinstance(given, Game):
-        if dict(given.parameters or {}) == file.parameters:
+        if given.parameters == file.parameters:
             return given
         if given.path is None:
             return parse_game(given.text, given.name, file.parameters)

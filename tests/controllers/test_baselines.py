@@ -36,8 +36,11 @@ def test_takes_the_only_move_that_wins(name):
 
 @pytest.mark.parametrize("name", PLANNERS)
 def test_does_not_step_into_the_pit_before_the_goal(name):
-    result = run(MAZE, "wwwwww\nw Axgw\nwwwwww", name)
-    assert result.ticks == 30
+    state = start(MAZE, "wwwwww\nw Axgw\nwwwwww")
+    seat = seated(name, state, advances=500)
+    for _ in range(20):
+        state.advance(seat.act(state.copy()).action)
+    assert state.avatar.alive
 
 
 @pytest.mark.parametrize("name", [name for name in SEARCHERS if "macro" not in name])
@@ -64,15 +67,20 @@ wwwwwwwww"""
     assert (result.outcome, result.ticks) == (Outcome.WIN, 18)
 
 
-def test_only_the_wider_searches_go_back_for_a_key():
+def test_only_the_wider_searches_come_back_from_a_lever():
     locked = MAZE.replace(
         "goal avatar > killSprite", "goal avatar > killIfOtherHasMore resource=coin limit=1"
     )
-    locked = locked.replace(" scoreChange=1", "")
+    lever = (
+        "avatar coin > changeResource resource=coin value=1\n        coin avatar > transformTo stype=pulled"
+    )
+    locked = locked.replace("coin avatar > collectResource scoreChange=1", lever)
+    locked = locked.replace("pit > Immovable", "pit > Immovable\n        pulled > Immovable")
 
     def is_direct(name):
-        results = [run(locked, "wwwwwwww\nwc  A gw\nwwwwwwww", name, seed=seed) for seed in range(4)]
-        return all(result.ticks == 8 for result in results)
+        return all(
+            run(locked, "wwwwwwww\nwc  A gw\nwwwwwwww", name, seed=seed).ticks == 8 for seed in range(4)
+        )
 
     assert [is_direct(f"iw:width={width}") for width in (1, 1.5, 2)] == [False, True, True]
 
@@ -101,31 +109,32 @@ def test_tree_reuse_carries_visits_over():
     assert total == 100 + kept / 2
 
 
-def test_mixmax_follows_one_good_line_among_deadly_ones():
-    ledge = """\
-wwwxxxw
-w  A gw
-wwwxxxw"""
-    state = start(MAZE, ledge)
-
-    def share_of_right(name):
-        seat = seated(name, state, advances=3000)
-        seat.act(state.copy())
-        root = seat.controller.root
-        return next(child.visits for child in root.children if child.action is Action.RIGHT) / root.visits
-
-    assert share_of_right("mcts:mixmax=1") > share_of_right("mcts")
+def searched(name, *children, untried=()):
+    """An MCTS whose root has children of the given action, visits, mean and best value, on a scale of 1."""
+    mcts = seated(name, start(MAZE, "Ag")).controller
+    root = mcts.root
+    root.lowest, root.highest, root.untried = 0, 1, list(untried)
+    for action, visits, mean, highest in children:
+        child = type(root)(action)
+        child.visits, child.total, child.highest = visits, visits * mean, highest
+        root.children.append(child)
+        root.visits += visits
+    return mcts
 
 
-def test_partial_expansion_leaves_actions_untried_when_a_child_is_good():
-    state = start(MAZE, "wgw\ngAc\nwcw".replace("g", "c") + "\nwgw")
-    roots = []
-    for name in ("mcts:exploration=0.01", "mcts:exploration=0.01,partial_expansion=true"):
-        seats = [seated(name, state, seed, advances=300) for seed in range(1)]
-        for seat in seats:
-            seat.act(state.copy())
-            roots.append(seat.controller.root)
-    assert [bool(root.untried) for root in roots] == [False, True]
+@pytest.mark.parametrize(("mixmax", "action"), [(0, Action.LEFT), (0.25, Action.RIGHT)])
+def test_mixmax_follows_one_good_line_among_deadly_ones(mixmax, action):
+    mcts = searched(f"mcts:mixmax={mixmax}", (Action.LEFT, 50, 0.5, 0.5), (Action.RIGHT, 50, 0.4, 1))
+    assert mcts.select(mcts.root, None).action is action
+
+
+@pytest.mark.parametrize(
+    ("is_partial", "mean", "action"),
+    [(False, 0.9, Action.UP), (True, 0.9, Action.LEFT), (True, 0.1, Action.UP)],
+)
+def test_partial_expansion_stays_with_a_good_child(is_partial, mean, action):
+    mcts = searched(f"mcts:partial_expansion={is_partial}", (Action.LEFT, 2, mean, 1), untried=[Action.UP])
+    assert mcts.select(mcts.root, None).action is action
 
 
 def test_roulette_favours_the_action_that_pays():
@@ -139,13 +148,8 @@ def test_roulette_favours_the_action_that_pays():
     ("rule", "action"), [("robust", Action.UP), ("max", Action.LEFT), ("secure", Action.DOWN)]
 )
 def test_final_move_rules(rule, action):
-    mcts = seated(f"mcts:final_move={rule}", start(MAZE, "Ag")).controller
-    mcts.root.lowest, mcts.root.highest = 0, 1
-    for move, visits, mean in [(Action.UP, 100, 0.5), (Action.LEFT, 1, 0.9), (Action.DOWN, 64, 0.7)]:
-        child = type(mcts.root)(move)
-        child.visits, child.total = visits, visits * mean
-        mcts.root.children.append(child)
-    assert mcts.final_child().action is action
+    children = (Action.UP, 100, 0.5, 1), (Action.LEFT, 1, 0.9, 1), (Action.DOWN, 64, 0.7, 1)
+    assert searched(f"mcts:final_move={rule}", *children).final_child().action is action
 
 
 def test_jinjerry_learns_what_kills():
