@@ -40,6 +40,15 @@ def some_types(help: str, required: bool = True) -> Parameter:
     return Parameter(Kind.TYPES, (), help, required)
 
 
+def product(help: str, required: bool = True) -> Parameter:
+    """A type of which sprites are made."""
+    return Parameter(Kind.TYPE, None, help, required, creates=True)
+
+
+def products(help: str) -> Parameter:
+    return Parameter(Kind.TYPES, (), help, required=True, creates=True)
+
+
 def effect_name(help: str) -> Parameter:
     return Parameter(Kind.EFFECT, None, help, required=True)
 

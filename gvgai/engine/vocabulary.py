@@ -7,7 +7,7 @@ from gvgai.vgdl.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary(
     header={
-        "square_size": integer(-1, "Pixels a cell; -1 fits the level into 800.", (-1, limits.SQUARE_SIZE)),
+        "square_size": integer(-1, "Pixels a cell; -1 fits the level into 800.", (1, limits.SQUARE_SIZE)),
         "no_players": integer(1, "Number of players.", (1, limits.PLAYERS)),
         "no_counters": integer(0, "Number of counters.", (0, limits.COUNTERS)),
         "obs": some_types("The exact types that block the path-finding chasers.", required=False),

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
+from difflib import SequenceMatcher
+from heapq import nlargest
 from typing import NamedTuple, NoReturn
 
 from gvgai.errors import UserError, printable
@@ -52,9 +53,18 @@ WHOLE_FILE = Line(0, "")
 
 def suggestion(word: str, valid: Iterable[str]) -> str:
     """A sentence that names the valid word nearest to `word`, or nothing if none is near."""
-    by_lower_case = {name.lower(): name for name in valid}
-    nearest = get_close_matches(word.lower()[:64], by_lower_case, n=1, cutoff=0.5)
-    return f" Did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
+    matcher = SequenceMatcher(b=word.lower()[:64])
+
+    def shared_letters(name: str) -> float:
+        matcher.set_seq1(name.lower()[:64])
+        return matcher.quick_ratio()
+
+    def likeness(name: str) -> float:
+        # The same letters in another order count for a little less: `changeScore` is `scoreChange`.
+        return max(shared_letters(name) - 0.25, matcher.ratio())
+
+    nearest = max(nlargest(16, valid, key=shared_letters), key=likeness, default="")
+    return f" Did you mean {nearest!r}?" if nearest and likeness(nearest) >= 0.6 else ""
 
 
 class Report:

@@ -1,9 +1,8 @@
 """From the text of a game to its description."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from gvgai.vgdl import limits
 from gvgai.vgdl.description import Description, Rule, Values
 from gvgai.vgdl.diagnostics import WHOLE_FILE, Diagnostic, Line, Report
 from gvgai.vgdl.rules import read_rules, read_terminations
@@ -14,11 +13,6 @@ from gvgai.vgdl.values import Reader
 from gvgai.vgdl.vocabulary import Vocabulary, Word, created_types
 
 _GAMES = ("BasicGame", "GameSpace")
-_HEADER_BOUNDS = {
-    "no_players": (1, limits.PLAYERS),
-    "no_counters": (0, limits.COUNTERS),
-    "square_size": (1, limits.SQUARE_SIZE),
-}
 _MAPPING_LINE = re.compile(r"(\S+?)\s*>(.*)")
 
 
@@ -40,12 +34,11 @@ def read_game(
     mapping, unusable = _read_mapping(blocks["LevelMapping"], reader, sprites)
     rules = tuple(read_rules(blocks["InteractionSet"], reader, header))
     terminations = tuple(read_terminations(blocks["TerminationSet"], reader, header))
-    placed = [(number, WHOLE_FILE) for numbers in mapping.values() for number in numbers]
-    created = [made for rule in rules for made in _made_by(rule, vocabulary, sprites)]
+    placed = {number: WHOLE_FILE for numbers in mapping.values() for number in numbers}
     return Description(
         source=source,
         header=header,
-        types=sprites.finish(placed + created),
+        types=sprites.finish(placed | _made_by(rules, vocabulary, sprites)),
         sprite_order=sprites.order(),
         mapping=mapping,
         rules=rules,
@@ -71,9 +64,6 @@ def _read_header(line: Line, reader: Reader, has_space: bool) -> Values:
     if name in _GAMES:
         reader.warn_of_strays(words[1:], line, word.parameters)
     reader.warn_of_unknown(settings, word.name, word.parameters)
-    for key, (low, high) in _HEADER_BOUNDS.items():
-        if header[key] != word.defaults[key] and not low <= header[key] <= high:
-            report.error(line, f"In {key}, '{header[key]}' is outside the limits of {low:,} to {high:,}.")
     return header
 
 
@@ -113,15 +103,18 @@ def _read_mapping(
     return mapping, unusable
 
 
-def _made_by(rule: Rule, vocabulary: Vocabulary, sprites: SpriteSet) -> Iterator[tuple[int, Line]]:
-    effect, values = rule.effect, rule.values
-    if rule.delayed is not None:
-        effect, values = values["ftype"], rule.delayed
-    products = created_types(vocabulary.effects[effect], values)
-    if effect == "transformToRandomChild" and (parent := values["stype"]) is not None:
-        # A candidate with no class is passed over in play.
-        products = [
-            number for number in sprites.family(parent) if number != parent and sprites.has_class(number)
-        ]
-    for number in products:
-        yield number, Line(rule.line, rule.text)
+def _made_by(rules: Sequence[Rule], vocabulary: Vocabulary, sprites: SpriteSet) -> dict[int, Line]:
+    """The types that rules can make, and the first rule that makes each."""
+    makers: dict[int, Line] = {}
+    parents: dict[int, Line] = {}
+    for rule in reversed(rules):
+        effect, values = (
+            (rule.effect, rule.values) if rule.delayed is None else (rule.values["ftype"], rule.delayed)
+        )
+        found = parents if effect == "transformToRandomChild" else makers
+        for number in created_types(vocabulary.effects[effect], values):
+            found[number] = Line(rule.line, rule.text)
+    for parent, line in parents.items():
+        # A relative with no class is passed over in play.
+        makers |= {n: line for n in sprites.family(parent) if n != parent and sprites.has_class(n)}
+    return makers

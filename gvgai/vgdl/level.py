@@ -24,13 +24,13 @@ def read_level(text: str, description: Description, source: str = "<level>") -> 
             report.warn(line, f"This row is longer than the first, so it is cut to {width} cells.")
     cells = "".join(rows)
     counts = Counter(cells)
-    for character in [c for c in counts if c not in description.mapping and not c.isspace()]:
-        line = lines[cells.index(character) // width]
-        if character in description.unusable:
-            raise _unusable([c for c in counts if c in description.unusable], description, source)
-        reason = "'#' starts a comment in a game, and cannot be mapped" if character == "#" else ""
-        reason = reason or f"{character!r} is not in the game's LevelMapping"
-        report.warn(line, f"{reason}, so it makes nothing ({counts[character]:,} of the cells).")
+    if unusable := [character for character in counts if character in description.unusable]:
+        raise _unusable(unusable, description, source)
+    unmapped = [c for c in counts if c not in description.mapping and not c.isspace()]
+    for character in unmapped[: limits.MESSAGES]:
+        reason = "starts a comment in a game" if character == "#" else "is not in the game's LevelMapping"
+        message = f"{character!r} {reason}, so it makes nothing ({counts[character]:,} of the cells)."
+        report.warn(lines[cells.index(character) // width], message)
     if "\t" in counts:
         report.error(lines[cells.index("\t") // width], "A tab is no one cell. Use spaces.")
     sprites = sum(len(description.mapping.get(c, ())) * count for c, count in counts.items())

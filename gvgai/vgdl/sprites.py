@@ -1,6 +1,6 @@
 """The SpriteSet: the tree of types, and what each inherits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -173,9 +173,9 @@ class SpriteSet:
         members = (*definition.ancestors, definition, *definition.descendants)
         return tuple(dict.fromkeys([self._reader.numbers[member.name] for member in members]))
 
-    def finish(self, made: Iterable[tuple[int, Line]]) -> tuple[SpriteType, ...]:
+    def finish(self, made: Mapping[int, Line]) -> tuple[SpriteType, ...]:
         """The types, given those that other blocks can make and the line that makes each."""
-        pending = list(made)
+        pending = list(made.items())
         in_use = set()
         while pending:
             number, maker = pending.pop()
@@ -187,7 +187,7 @@ class SpriteSet:
                 in_use.add(number)
                 if definition.sprite_class:
                     products = created_types(definition.sprite_class, definition.values)
-                    pending += [(product, definition.line) for product in products]
+                    pending += [(product, definition.line) for product in set(products)]
         for number, definition in enumerate(self._by_number):
             for line, message, near in definition.faults:
                 if number in in_use:

@@ -32,6 +32,12 @@ def split_lines(text: str, report: Report) -> list[str]:
         report.refuse(WHOLE_FILE, _TOO_LARGE)
     if "\0" in text:  # UTF-16 without a byte-order mark decodes as UTF-8, with a NUL beside each letter
         report.refuse(Line(text.count("\n", 0, text.index("\0")) + 1, ""), _NOT_UTF8)
-    # What looks like one character must be one cell: compose accents, and drop an emoji's colour mark.
-    text = unicodedata.normalize("NFC", text.replace("\ufeff", "").replace("\ufe0f", ""))
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return lines if text.isascii() else [_as_it_looks(line) for line in lines]
+
+
+def _as_it_looks(line: str) -> str:
+    """What looks like one character must be one cell, and an invisible mark none."""
+    line = line.replace("\ufeff", "").replace("\ufe0f", "")
+    # Composing takes quadratic time at worst, and no longer line is played.
+    return unicodedata.normalize("NFC", line[: limits.LINE_LENGTH]) + line[limits.LINE_LENGTH :]

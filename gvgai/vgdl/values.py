@@ -115,6 +115,7 @@ class Reader:
     report: Report
     numbers: dict[str, int] = field(default_factory=lambda: {"wall": 0, "avatar": 1})  # of the sprite types
     chosen: dict[str, str] = field(default_factory=dict)  # the text of each GameSpace parameter
+    _read: dict[tuple[int, Setting], Any] = field(default_factory=dict)  # so that heirs read nothing again
 
     def values(
         self, word: Word, settings: Settings, undefined: Callable[..., None] | None = None
@@ -127,7 +128,9 @@ class Reader:
         for key, setting in settings.items():
             if parameter := word.parameters.get(key):
                 try:
-                    values[key] = self._value(parameter, setting)
+                    if (asked := (id(parameter), setting)) not in self._read:
+                        self._read[asked] = self._value(parameter, setting)
+                    values[key] = self._read[asked]
                 except Unreadable as fault:
                     tell = isinstance(fault, UndefinedType) and undefined
                     (tell or self.report.error)(setting.line, f"In {key}, {fault.problem}.", fault.near)

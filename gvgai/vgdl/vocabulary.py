@@ -31,7 +31,8 @@ class Parameter:
     default: Any
     help: str
     required: bool = False
-    bounds: tuple[float, float] | None = None  # inclusive
+    bounds: tuple[float, float] | None = None  # inclusive; the default is allowed too
+    creates: bool = False  # sprites are made of the types that it names, so they need a class
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,10 @@ class Word:
     @cached_property
     def required(self) -> tuple[str, ...]:
         return tuple(key for key, parameter in self.parameters.items() if parameter.required)
+
+    @cached_property
+    def creating(self) -> tuple[str, ...]:
+        return tuple(key for key, parameter in self.parameters.items() if parameter.creates)
 
 
 @dataclass(frozen=True)
@@ -83,23 +88,7 @@ class Vocabulary:
         return Word("TIME", "", self.timer_parameters)
 
 
-# The parameters that name a type to be made, by the start of their word's name. The first that fits decides.
-_CREATING = (
-    ("transformToAll", ("stypeTo",)),
-    ("BomberRandomMissile", ("stypeMissile",)),
-    ("SpawnPointMultiSprite", ("stypes",)),
-    ("OngoingTurningAvatar", ("spawnBehind",)),
-    (("spawn", "transform", "updateSpawnType"), ("stype", "estype", "stype_other")),
-    (("Spreader", "SpawnPoint", "Bomber", "RandomBomber"), ("stype",)),
-)
-
-
 def created_types(word: Word, values: Mapping[str, Any]) -> list[int]:
     """The types of which a sprite or a rule with these values can make sprites."""
-    otherwise = ("stype",) if isinstance(word, SpriteClass) and word.is_avatar else ()
-    keys = next((keys for start, keys in _CREATING if word.name.startswith(start)), otherwise)
-    numbers: list[int] = []
-    for value in map(values.get, keys):
-        if isinstance(value, int | tuple):
-            numbers += value if isinstance(value, tuple) else [value]
-    return numbers
+    named = [values[key] for key in word.creating if values[key] is not None]
+    return [number for value in named for number in (value if isinstance(value, tuple) else [value])]

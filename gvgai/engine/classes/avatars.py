@@ -6,7 +6,7 @@ from typing import Any
 
 from gvgai.engine.classes.registry import ANGLES, NOWHERE, RIGHTWARD, sprite_class
 from gvgai.engine.classes.walkers import FEELS_GROUND
-from gvgai.engine.declare import direction, ignored, integer, one_type, real, some_types
+from gvgai.engine.declare import direction, ignored, integer, one_type, product, products, real, some_types
 from gvgai.engine.holdings import amount_held, set_held
 from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import Kind, Sprite, World
@@ -37,7 +37,7 @@ _ARROWS = "LEFT RIGHT DOWN UP"
 _ARROWS_AND_USE = f"USE {_ARROWS}"
 _FACING: dict[str, Any] = {"orientation": RIGHTWARD, "is_oriented": True, "rotateInPlace": True}
 _GUN = {
-    "stype": some_types("What it shoots: the first of these for which it has ammunition."),
+    "stype": products("What it shoots: the first of these for which it has ammunition."),
     "ammo": some_types("The resource that each shot uses up, in the order of stype.", required=False),
     **ignored("itype stypes ammos ammoId"),
 }
@@ -125,7 +125,7 @@ _avatar(
     "Never stops, turns only at right angles, and leaves a trail.",
     leave_trail,
     _ARROWS,
-    {"spawnBehind": one_type("The trail of the first sprite of this type; any other leaves wall.", False)},
+    {"spawnBehind": product("The trail of the first sprite of this type; any other leaves wall.", False)},
     fields={"stype": 0},
     **_FACING,
 )
@@ -231,7 +231,7 @@ _avatar(
     move_and_drop,
     "USE LEFT RIGHT",
     {
-        "stype": one_type("What it shoots."),
+        "stype": product("What it shoots."),
         "ammo": one_type("The resource that shots use up.", required=False),
         "minAmmo": integer(-1, "It shoots only with more ammunition than this, and than 0."),
         "ammoCost": integer(1, "Ammunition used by a shot."),
@@ -415,7 +415,7 @@ _avatar(
     "LEFT RIGHT USE UP",
     {
         **_PLATFORMER,
-        "stype": some_types("What it conjures."),
+        "stype": products("What it conjures."),
         "facing_dir": direction(RIGHTWARD, "The side on which it conjures, until it runs."),
         "last_block_time": integer(0, "It first conjures 5 ticks after this one."),
         **ignored("itype stypes"),

@@ -2,7 +2,7 @@
 
 from gvgai.engine.chance import next_direction, next_double
 from gvgai.engine.classes.registry import UNDECIDED, sprite_class
-from gvgai.engine.declare import ignored, integer, one_type, real
+from gvgai.engine.declare import ignored, integer, one_type, product, real
 from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import AWAKE, NONE, Kind, Sprite, World
 from gvgai.engine.physics import DOWN, LEFT, RIGHT, UP, drift, orient, x_of, y_of
@@ -116,7 +116,7 @@ sprite_class(
     {
         **_FLICKER,
         "spreadprob": real(1, "Chance of seeding each cell."),
-        "stype": one_type("What it seeds, if not its own type.", required=False),
+        "stype": product("What it seeds, if not its own type.", required=False),
         **ignored("itype"),
     },
     {"has_exit": True},

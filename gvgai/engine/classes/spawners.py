@@ -3,7 +3,7 @@
 from gvgai.engine.chance import next_direction, next_float, next_int
 from gvgai.engine.classes.registry import NOWHERE, RIGHTWARD, sprite_class
 from gvgai.engine.classes.simple import drift_and_age
-from gvgai.engine.declare import direction, ignored, integer, one_type, real, some_types
+from gvgai.engine.declare import direction, ignored, integer, product, products, real
 from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import ABSENT, NONE, Kind, Sprite, World
 from gvgai.engine.physics import faces_nowhere, orient, walk
@@ -58,7 +58,7 @@ _SPAWN = {
     "spawnorientation": direction(NOWHERE, "The way its products face, if not their own way or its."),
     **ignored("counter itype"),
 }
-_SPAWN_ONE = {**_SPAWN, "stype": one_type("What it spawns.")}
+_SPAWN_ONE = {**_SPAWN, "stype": product("What it spawns.")}
 _SPAWNER = {"start": ABSENT, "is_spawner": True, "has_exit": True}
 
 sprite_class("SpawnPoint", "Stands still and spawns.", spawn, _SPAWN_ONE, _SPAWNER, is_static=True)
@@ -66,7 +66,7 @@ sprite_class(
     "SpawnPointMultiSprite",
     "Stands still and spawns several types at once.",
     spawn,
-    {**_SPAWN, "stypes": some_types("What it spawns.")},
+    {**_SPAWN, "stypes": products("What it spawns.")},
     {"start": ABSENT},
     is_static=True,
     is_npc=True,
@@ -98,7 +98,7 @@ sprite_class(
     "BomberRandomMissile",
     "A Bomber that spawns one of several types, at random.",
     spawn_any,
-    {**_SPAWN, "stypeMissile": some_types("What it may spawn."), **ignored("stype")},
+    {**_SPAWN, "stypeMissile": products("What it may spawn."), **ignored("stype")},
     {**_SPAWNER, "picks_missile": True},
     is_npc=True,
     orientation=RIGHTWARD,

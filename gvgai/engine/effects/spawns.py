@@ -1,7 +1,7 @@
 """Effects that create sprites. Those with a `prob` draw before any other test, even when it is 1."""
 
 from gvgai.engine.chance import next_double
-from gvgai.engine.declare import flag, integer, one_type
+from gvgai.engine.declare import flag, integer, one_type, product
 from gvgai.engine.effects.kills import HOLDING
 from gvgai.engine.effects.registry import effect, set_payment, succeeds
 from gvgai.engine.holdings import add_held, amount_held
@@ -10,7 +10,7 @@ from gvgai.engine.layout import PAYS_COUNTER, Rule, Sprite, World
 from gvgai.engine.population import count_living, count_subtypes, create, extra_index, sprites_of
 from gvgai.engine.space import has_left_its_place
 
-_STYPE = one_type("What is created.")
+_STYPE = product("What is created.")
 _BESIDE = {
     "stype": _STYPE,
     "stepBack": flag(False, "Measure from where it was, and only if it has left there."),
@@ -89,8 +89,8 @@ def spawn_right(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
 
 @effect(
     "a",
-    stype=one_type("What is created on success."),
-    estype=one_type("What is created otherwise."),
+    stype=product("What is created on success."),
+    estype=product("What is created otherwise."),
     stypeCount=one_type("The family that is counted."),
     limit=integer(0, "How many sprites it must have."),
     subTypesNum=integer(-1, "Half the number of its types that must have sprites."),
@@ -107,7 +107,7 @@ def spawn_if_counter_sub_types(world: World, rule: Rule, a: Sprite, b: Sprite) -
 
 
 @effect(
-    "", sweeps=True, stype=one_type("What they spawn from now on."), spawnPoint=one_type("Which spawners.")
+    "", sweeps=True, stype=product("What they spawn from now on."), spawnPoint=one_type("Which spawners.")
 )
 def update_spawn_type(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
     """Change what the existing spawners of a family make. A BomberRandomMissile swaps the second sprite's

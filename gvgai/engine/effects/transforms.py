@@ -1,7 +1,7 @@
 """Effects that replace a sprite by one of another type."""
 
 from gvgai.engine.chance import next_int
-from gvgai.engine.declare import flag, integer, one_type
+from gvgai.engine.declare import flag, integer, one_type, product
 from gvgai.engine.effects.registry import effect, set_payment, succeeds
 from gvgai.engine.holdings import inherit_holdings
 from gvgai.engine.jit import kernel
@@ -11,7 +11,7 @@ from gvgai.engine.population import count_family, create, exists, force_create, 
 from gvgai.engine.space import kind_of
 
 _TRANSFORM = {
-    "stype": one_type("What it becomes."),
+    "stype": product("What it becomes."),
     "killSecond": flag(False, "Remove the second sprite too."),
     "forceOrientation": flag(False, "The new sprite always faces as the old one did."),
 }
@@ -55,7 +55,7 @@ def transform_to(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
     removes="stype b",
     sweeps=True,
     **{**_TRANSFORM, "stype": one_type("The exact type that is replaced.")},
-    stypeTo=one_type("What they become."),
+    stypeTo=product("What they become."),
 )
 def transform_to_all(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
     """Replace every sprite of a type, even past a singleton."""
@@ -64,7 +64,7 @@ def transform_to_all(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
         _replace(world, rule, old, force_create(world, rule.stype_to, old.x, old.y), b)
 
 
-@effect("a", removes="a b", **{**_TRANSFORM, "stype": one_type("The parent of what it may become.")})
+@effect("a", removes="a b", **{**_TRANSFORM, "stype": product("The parent of what it may become.")})
 def transform_to_random_child(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
     """Replace the first sprite by a random relative of a type: a descendant, or an ancestor."""
     kind = world.tables.kinds[rule.stype]
@@ -81,7 +81,7 @@ def transform_to_random_child(world: World, rule: Rule, a: Sprite, b: Sprite) ->
     stypeCount=one_type("The family that is counted."),
     geq=integer(0, "The least count."),
     leq=integer(10000, "The greatest count."),
-    estype=one_type("What it becomes otherwise.", required=False),
+    estype=product("What it becomes otherwise.", required=False),
 )
 def transform_if_count(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
     """Replace the first sprite, and score, if a family's count is within bounds."""
@@ -105,8 +105,8 @@ def _swap(world: World, old: Sprite, type: int) -> Sprite:
     "a b",
     removes="a stype",
     sweeps=True,
-    stype=one_type("What it becomes."),
-    stype_other=one_type("What the earlier sprites of that type become."),
+    stype=product("What it becomes."),
+    stype_other=product("What the earlier sprites of that type become."),
     takeOrientation=flag(False, "The new sprite faces against the second."),
 )
 def transform_to_singleton(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
