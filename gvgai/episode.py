@@ -28,7 +28,8 @@ class Episode:
     """Referees a game from `state`, which it advances in place. Making one constructs the controllers.
 
     All the randomness that controllers get, the futures of their states included, comes from
-    `controller_seed`, which must say nothing about the game's seed. `sealed` hides the game from them.
+    `controller_seed`, which must say nothing about the game's seed. `sealed` hides the game from them,
+    and `forward_model=False` its rules too.
     """
 
     def __init__(
@@ -39,12 +40,13 @@ class Episode:
         *,
         controller_seed: int = 0,
         sealed: bool = False,
+        forward_model: bool = True,
     ) -> None:
         if len(seats) != state.players:
             raise UserError(f"This game needs {state.players} controller(s), but has {len(seats)}.")
         self.state = state
         self._clocks = clocks
-        self._sealed = sealed
+        self._sealed, self._forward_model = sealed, forward_model
         # Hashed, so that a caller who passes the game's own seed still gives nothing away.
         self._seeds = random.Random(hashlib.sha256(f"controllers {controller_seed}".encode()).digest())
         self._players = [_Player(index, seat, bytearray()) for index, seat in enumerate(seats)]
@@ -83,7 +85,9 @@ class Episode:
         return self._result
 
     def _view(self, player: _Player) -> StateObservation:
-        return self.state.observed_by(player.index, self._seeds.getrandbits(63), sealed=self._sealed)
+        return self.state.observed_by(
+            player.index, self._seeds.getrandbits(63), self._sealed, self._forward_model
+        )
 
     def _ask(self, player: _Player) -> Action:
         avatar = self.state.avatars[player.index]

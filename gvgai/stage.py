@@ -5,12 +5,21 @@ import zlib
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from gvgai.engine.cache import ENGINE_DIGEST
-from gvgai.engine.layout import Tables
+from gvgai.engine.layout import Sprite, Tables
+from gvgai.engine.memory import Span, Struct, pack
 from gvgai.enums import Action
 
 if TYPE_CHECKING:
     from gvgai.game import Game
+
+# All that the queries read of the tables, and of each kind in them.
+_SEEN_IN_TABLES = """block_size block_reciprocal columns rows screen_width screen_height set_count
+    first_column_set first_row_set extra_columns mortal_fixtures resource_types fixtures"""
+_SEEN_IN_KINDS = """category hidden actions first_fixture fixtures_end plane limit_health_points
+    resource_column cooldown has_quarry is_continuous"""
 
 
 class Stage(bytearray):
@@ -21,6 +30,7 @@ class Stage(bytearray):
         view = Tables(self)
         self.game, self.resource_names = game, resource_names
         self.block_size, self.columns, self.rows = view.block_size, view.columns, view.rows
+        self.withheld = view.withheld
         self.resource_types = tuple(view.resource_types)
         self.actions = tuple(tuple(map(Action, kind.actions)) for kind in view.kinds)
 
@@ -28,6 +38,18 @@ class Stage(bytearray):
     def sealed(self) -> "Stage":
         """The same without the game's text and names."""
         return self if self.game is None else Stage(bytes(self), None, self.resource_names)
+
+    @cached_property
+    def without_rules(self) -> "Stage":
+        """A sealed stage with only what observing needs, so that no trick can get a forward model from it."""
+        view = Tables(self)
+        kept = {
+            **_fields_of(view, _SEEN_IN_TABLES),
+            "kinds": [_fields_of(kind, _SEEN_IN_KINDS) for kind in view.kinds],
+            "nobody": _fields_of(view.nobody, " ".join(Sprite.layout.fields)),
+            "withheld": True,
+        }
+        return Stage(bytes(pack(Tables, kept)), None, self.resource_names)
 
     @cached_property
     def _packed(self) -> bytes:
@@ -38,6 +60,16 @@ class Stage(bytearray):
 
     def __repr__(self) -> str:
         return f"<Stage of {len(self):,} bytes>"
+
+
+def _fields_of(record: Struct, names: str) -> dict[str, Any]:
+    values = {name: getattr(record, name) for name in names.split()}
+    return {
+        name: np.frombuffer(value.buffer, value.item.dtype, len(value), value.offset)
+        if isinstance(value, Span)
+        else value
+        for name, value in values.items()
+    }
 
 
 @lru_cache(maxsize=16)

@@ -13,11 +13,20 @@ from numpy.typing import ArrayLike
 
 from gvgai.engine import forward, queries
 from gvgai.engine.building import resized
-from gvgai.engine.forward import CRAMPED, EVENT_COUNT_SHIFT, NEW_ACTIONS, NO_SECOND_SEAT, advance, fork
+from gvgai.engine.forward import (
+    CRAMPED,
+    EVENT_COUNT_SHIFT,
+    NEW_ACTIONS,
+    NO_SECOND_SEAT,
+    WITHHELD,
+    advance,
+    fork,
+)
 from gvgai.engine.growth import EVENT_SIZE
 from gvgai.engine.layout import ABSENT, NONE, Player, State
 from gvgai.engine.layout import Event as EventRecord
 from gvgai.enums import Action, Category, Outcome
+from gvgai.errors import NoForwardModel
 from gvgai.observations import DETAIL, EVENT, PLAYOUT, SIGHTING, Avatar, Event, Observation
 from gvgai.stage import Stage
 
@@ -67,6 +76,11 @@ class StateObservation:
 
     # The forward model
 
+    @property
+    def has_forward_model(self) -> bool:
+        """False in a learning track, where `advance`, `copy`, `rollouts` and `evaluate` refuse."""
+        return not self._tables.withheld
+
     def advance(self, action: int, second: int = NONE) -> None:
         """Play one tick, in place.
 
@@ -88,9 +102,13 @@ class StateObservation:
             self.advance(action, second)
         elif report == NO_SECOND_SEAT:
             raise ValueError("This game has one player, so advance takes one action.")
+        elif report == WITHHELD:
+            raise NoForwardModel
 
     def copy(self, same_future: bool = False) -> "StateObservation":
         """An independent state, with a new random future unless `same_future` is set."""
+        if self._tables.withheld:
+            raise NoForwardModel
         copy = _new(StateObservation)
         copy._tables, copy._data, copy._history = self._tables, self._data.copy(), self._history
         copy.is_over, copy.available_actions = self.is_over, self.available_actions
@@ -118,6 +136,8 @@ class StateObservation:
         return self._play_out(rows.shape[0], rows.shape[1], rows.ravel().astype(np.uint8), replies)
 
     def _play_out(self, count: int, depth: int, plans: np.ndarray, replies: np.ndarray) -> np.ndarray:
+        if self._tables.withheld:
+            raise NoForwardModel
         results = np.empty(count, PLAYOUT)
         done = forward.play_out(self._tables, self._data, depth, plans, replies, results, 0)
         while done < count:
@@ -129,16 +149,20 @@ class StateObservation:
         """A signed 64-bit hash of the position. The tick, the scores and the random future are not in it."""
         return queries.position_key(self._tables, self._data)
 
-    def observed_by(self, seat: int, seed: int, sealed: bool = False) -> "StateObservation":
+    def observed_by(
+        self, seat: int, seed: int, sealed: bool = False, forward_model: bool = True
+    ) -> "StateObservation":
         """A copy for the controller in a seat, with a random future that depends on `seed` alone.
 
         A sealed one is for a stranger: it has no `game`, and `gvgai.debug` refuses it.
+        One without the forward model is sealed too, and does not contain the rules.
         """
         if not 0 <= seat < self.players:
             raise ValueError(f"This game has no seat {seat}.")
         data = self._data.copy()
         data[_OBSERVER] = seat
-        view = StateObservation(self._tables.sealed if sealed else self._tables, data, self._history)
+        stage = self._tables.sealed if sealed else self._tables
+        view = StateObservation(stage if forward_model else stage.without_rules, data, self._history)
         view.reseed(seed)
         return view
 

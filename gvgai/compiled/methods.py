@@ -10,12 +10,13 @@ from numba.extending import intrinsic, overload_attribute, overload_method, regi
 
 from gvgai.compiled.handle import CONSTANT_BYTES, StateType, data_of, new_handle, tables_of
 from gvgai.engine import forward, growth, queries
-from gvgai.engine.forward import CRAMPED, NO_SECOND_SEAT
+from gvgai.engine.forward import CRAMPED, NO_SECOND_SEAT, WITHHELD
 from gvgai.engine.growth import EVENT_SIZE, bytes_in_use
 from gvgai.engine.layout import NONE
 from gvgai.engine.population import observed_type
 from gvgai.engine.primitives import copy_bytes
 from gvgai.enums import Outcome
+from gvgai.errors import NoForwardModel
 from gvgai.observations import EVENT
 from gvgai.state import StateObservation
 
@@ -52,7 +53,8 @@ for _name in (
     "_details",
 ):
     _method(getattr(StateObservation, _name))
-_attribute(vars(StateObservation)["world_size"].fget)
+for _name in ("world_size", "has_forward_model"):
+    _attribute(vars(StateObservation)[_name].fget)
 
 
 @_attribute
@@ -80,10 +82,14 @@ def advance(state: Any, action: int, second: int = NONE) -> None:
         report = forward.advance(tables_of(state), data_of(state), action, second)
     if report == NO_SECOND_SEAT:
         raise ValueError("This game has one player, so advance takes one action.")
+    if report == WITHHELD:
+        raise NoForwardModel
 
 
 @_method
 def copy(state: Any, same_future: bool = False) -> Any:
+    if tables_of(state).withheld:
+        raise NoForwardModel
     original = data_of(state)
     copied = _new_handle(state.stage_bytes, np.empty(original.size, np.uint8))
     copy_bytes(data_of(copied), original, bytes_in_use(original))

@@ -17,8 +17,8 @@ from gvgai.engine.population import observed_type
 from gvgai.engine.primitives import copy_bytes, count_advances, give_back, wrap64
 from gvgai.engine.tick import play_tick
 
-# What `advance` reports, as bits. Nothing was played if the state is CRAMPED, or if it has NO_SECOND_SEAT.
-CRAMPED, NO_SECOND_SEAT, NEW_ACTIONS = 1, 2, 4
+# What `advance` reports, as bits. Nothing was played if it is CRAMPED, NO_SECOND_SEAT or WITHHELD.
+CRAMPED, NO_SECOND_SEAT, WITHHELD, NEW_ACTIONS = 1, 2, 3, 4
 EVENT_COUNT_SHIFT = 3  # the bits above those hold the number of events
 
 
@@ -31,6 +31,8 @@ class Playout(Struct):
 @entry
 def advance(tables: Tables, state: State, first: int, second: int) -> int:
     """Play one tick. If `second` is NONE, `first` is the observer's action and any opponent plays NIL."""
+    if tables.withheld:
+        return WITHHELD
     if second == NONE:
         first, second = (NIL, first) if state.observer else (first, NIL)
     elif len(state.players) == 1:

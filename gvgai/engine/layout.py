@@ -242,6 +242,7 @@ class Tables(Struct):
     mortal_fixtures: i32  # how many, from the first, some rule may remove
     sprite_cap: i32
     walks_sideways: bool  # the path finder moves only left and right
+    withheld: bool  # the rules have been left out, so its states can only be read
     kinds: Span[Kind]
     rules: Span[Rule]
     passes: Span[Pass]
