@@ -1,0 +1,106 @@
+"""Writes docs/games.md and every picture in this folder: python docs/images/generate.py"""
+
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pygame
+from PIL import Image
+
+import gvgai
+from gvgai import bundled
+from gvgai.render import Renderer
+from gvgai.render.about import opening_comment
+from gvgai.render.colors import WHITE
+from gvgai.render.export import film
+from gvgai.render.gif import write_gif
+from gvgai.render.motion import Motion
+from gvgai.render.replay_window import scene_of
+from gvgai.render.scene import BAR_HEIGHT, label, surface_of
+from gvgai.render.tiles import tile_set
+from gvgai.replays import Replay, load_replay
+from gvgai.sets import set_members
+
+IMAGES = Path(__file__).parent
+GALLERY = IMAGES.parent / "games.md"
+
+SETS = {"training": "Training", "validation": "Validation", "test": "Test"}
+PICTURED_LEVEL = 2
+ANIMATED = {"honeybear": 2, "hailstorm": 2, "sheepdog": 2, "snowfight": 2}  # and the level of each
+ANIMATED_TICKS = 45
+
+INTRODUCTION = """\
+# The bundled games
+
+Each has five levels, from easy to hard; the pictures are of level 2. `gvgai play NAME` plays one
+([keys](playing.md#keys)), and `gvgai replay levels/NAME/2.replay` shows a way to win.
+This page is made from the games' opening comments by `python docs/images/generate.py`.
+"""
+
+
+def sections() -> dict[str, list[str]]:
+    by_set = {title: set_members(name) for name, title in SETS.items()}
+    others = {path.stem for path in bundled.GAMES.glob("*.txt")} - set(chain(*by_set.values()))
+    return by_set | {"Two players": sorted(others)}
+
+
+def gallery() -> str:
+    lines = [INTRODUCTION]
+    for title, names in sections().items():
+        lines += [f"## {title}\n", "| Picture | Game |", "| --- | --- |"]
+        for name in names:
+            words = "<br><br>".join(opening_comment(gvgai.load_game(name).text)).replace("|", "\\|")
+            picture = f'<img src="images/games/{name}.png" alt="{name}" width="400">'
+            lines.append(f"| {picture} | **[{name}](../games/{name}.txt)**<br><br>{words} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+def winning_replay(name: str, level: int) -> Replay:
+    return load_replay(bundled.LEVELS / name / f"{level}.replay")
+
+
+def picture_game(name: str) -> Image.Image:
+    """A little way into a win, once things have started to move."""
+    replay = winning_replay(name, PICTURED_LEVEL)
+    motion = Motion(replay.start())
+    for state in replay.states():
+        motion.follow(state)
+        if state.tick >= replay.result.ticks // 4:
+            break
+    return Image.fromarray(Renderer(replay.game, 32, images=False).draw(state, motion.sprites))
+
+
+def picture_tiles(across: int = 12, width: int = 76, height: int = 72) -> Image.Image:
+    kinds = ["ground", "wall", "scenery", "people", "creature", "vehicle", "weapon", "item", "puzzle"]
+    tiles = sorted(tile_set().values(), key=lambda tile: kinds.index(tile.kind))
+    sheet = pygame.Surface((across * width, -(-len(tiles) // across) * height + 8))
+    sheet.fill(tile_set()["floor"].color)
+    for index, tile in enumerate(tiles):
+        centre, top = index % across * width + width // 2, index // across * height + 8
+        sheet.blit(pygame.transform.scale_by(surface_of(tile.paint(tile.color, 0)), 3), (centre - 24, top))
+        name = label(tile.name, 18, WHITE)
+        sheet.blit(name, name.get_rect(midtop=(centre, top + 51)))
+    return Image.fromarray(np.swapaxes(pygame.surfarray.array3d(sheet), 0, 1))
+
+
+def animate(path: Path) -> None:
+    """The last moments of some wins, one after another."""
+    replays = [winning_replay(name, level) for name, level in ANIMATED.items()]
+    starts = [replay.start() for replay in replays]
+    size = (32 * max(state.columns for state in starts), 32 * max(state.rows for state in starts) + BAR_HEIGHT)
+    films = []
+    for replay in replays:
+        end = replay.result.ticks
+        films.append(film(replay, scene_of(replay), size, range(max(end - ANIMATED_TICKS, 0), end + 1), None))
+    with path.open("wb") as file:
+        write_gif(file, chain(*films))
+
+
+if __name__ == "__main__":
+    GALLERY.write_text(gallery(), encoding="utf-8")
+    (IMAGES / "games").mkdir(exist_ok=True)
+    for game in chain(*sections().values()):
+        picture_game(game).save(IMAGES / "games" / f"{game}.png", optimize=True)
+    picture_tiles().save(IMAGES / "tiles.png", optimize=True)
+    animate(IMAGES / "demo.gif")
