@@ -14,7 +14,7 @@ from gvgai.render.tiles import SIDE, Pixels, Pose, outlined, tile_set
 from gvgai.vgdl.description import Description, SpriteType
 
 # What picks one of a type's pictures. Angles start at the right and run clockwise.
-BY_NOTHING, BY_SIDE, BY_ORIENTATION, BY_ROTATION, BY_NEIGHBOURS, BY_CELL = range(6)
+BY_NOTHING, BY_SIDE, BY_ORIENTATION, BY_ROTATION, BY_NEIGHBOURS, BY_LINKS, BY_CELL = range(7)
 
 STYLE = np.dtype(
     [
@@ -100,8 +100,9 @@ def _resting_variant(type_: SpriteType, variants: int, is_tile: bool) -> int:
 
 def _from_tile(type_: SpriteType, look: Look) -> tuple[int, list[list[Image.Image]]]:
     pose = look.tile.pose
-    if pose in (Pose.JOINS, Pose.POOLS):
-        return BY_NEIGHBOURS, [[Image.fromarray(look.tile.paint(look.color, bits)) for bits in range(16)]]
+    if pose in (Pose.JOINS, Pose.POOLS, Pose.LINKS):
+        pick = BY_LINKS if pose is Pose.LINKS else BY_NEIGHBOURS
+        return pick, [[Image.fromarray(look.tile.paint(look.color, bits)) for bits in range(16)]]
     pixels = look.tile.paint(look.color)
     mirrored = pixels[:, ::-1] if pose in (Pose.MIRRORS, Pose.SCATTERS) else pixels
     is_steered = type_.sprite_class in _STEERING

@@ -7,6 +7,7 @@ import numpy as np
 import pygame
 
 from gvgai.enums import Outcome
+from gvgai.errors import printable
 from gvgai.game import Game
 from gvgai.observations import Avatar
 from gvgai.render.about import verdict
@@ -33,8 +34,8 @@ def _font(size: int) -> pygame.font.Font:
 @lru_cache(maxsize=256)
 def label(text: str, size: int, color: RGB, width: int = 0) -> pygame.Surface:
     """A text, wrapped at `width` pixels if that is given."""
-    printable = "".join(character if character.isprintable() or character == "\n" else " " for character in text)
-    return _font(size).render(printable[:4000], True, color, wraplength=max(width, 0))
+    lines = "\n".join(map(printable, text[:4000].splitlines()))
+    return _font(size).render(lines, True, color, wraplength=max(width, 0))
 
 
 def surface_of(pixels: Pixels) -> pygame.Surface:

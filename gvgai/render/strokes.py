@@ -12,6 +12,7 @@ from numba import uint16, uint64
 from gvgai.compiled import jit
 from gvgai.render.atlas import (
     BY_CELL,
+    BY_LINKS,
     BY_NEIGHBOURS,
     BY_ORIENTATION,
     BY_ROTATION,
@@ -83,8 +84,8 @@ def _set(strokes: Array, index: int, stroke: tuple[int, ...]) -> None:
 @jit
 def _variants(sprites: Array, style: Any, block: int, columns: int, rows: int) -> Array:
     """Which of their type's pictures these sprites show."""
-    if style.pick == BY_NEIGHBOURS:
-        return _neighbours(sprites, block, columns, rows)
+    if style.pick in (BY_NEIGHBOURS, BY_LINKS):
+        return _neighbours(sprites, block, columns, rows, style.pick == BY_NEIGHBOURS)
     variants = np.zeros(len(sprites), np.int64)
     for index in range(len(sprites)):
         sprite = sprites[index]
@@ -107,10 +108,10 @@ def _nearest(angle: float, angles: int) -> int:
 
 
 @jit
-def _neighbours(sprites: Array, block: int, columns: int, rows: int) -> Array:
-    """The sides on which each has another of them. The board's edge counts as one."""
+def _neighbours(sprites: Array, block: int, columns: int, rows: int, edge_counts: bool) -> Array:
+    """The sides on which each has another of them."""
     stride = columns + 2
-    present = np.ones((rows + 2) * stride, np.uint8)
+    present = np.full((rows + 2) * stride, edge_counts, np.uint8)
     present.reshape(rows + 2, stride)[1:-1, 1:-1] = 0
     cells = np.zeros(len(sprites), np.int64)  # 0 for a sprite between cells, or off the board
     for index in range(len(sprites)):

@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from gvgai.enums import Category
+from gvgai.errors import printable
 from gvgai.state import StateObservation
 from gvgai.vgdl.description import Description
 
@@ -45,9 +46,7 @@ def to_text(state: StateObservation) -> str:
 
     lines = ["".join(symbols.get(number, " ") for number in row) for row in board.tolist()]
     legend = ", ".join(f"{symbols[number]} {name(number)}" for number in np.unique(board[board >= 0]).tolist())
-    text = "\n".join([_status(state), *lines, legend])
-    # Names come from a stranger's file, and this goes to terminals.
-    return "".join(character if character.isprintable() or character == "\n" else "?" for character in text)
+    return "\n".join(map(printable, [_status(state), *lines, legend]))
 
 
 def type_symbols(description: Description) -> dict[int, str]:

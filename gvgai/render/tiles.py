@@ -32,6 +32,7 @@ class Pose(StrEnum):
     SCATTERS = "scatters"  # flipped from cell to cell, to break up the pattern
     JOINS = "joins"  # a wall, with a top and a face where it ends
     POOLS = "pools"  # a liquid, with a shore where it ends
+    LINKS = "links"  # drawn running across, and bent to run towards its neighbours
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Tile:
         height, width = art.shape[:2]
         if self.fills_cell:
             pixels = np.tile(art, (SIDE // height, SIDE // width, 1))
+            if self.pose is Pose.LINKS:
+                return _linked(pixels, neighbours or LEFT | RIGHT)
             _edge(pixels, self.pose, color, neighbours)
             return pixels
         pixels = np.zeros((SIDE, SIDE, 4), np.uint8)
@@ -71,6 +74,15 @@ def outlined(pixels: Pixels) -> Pixels:
     beside = solid[:-2, 1:-1] | solid[2:, 1:-1] | solid[1:-1, :-2] | solid[1:-1, 2:]
     pixels[beside & ~solid[1:-1, 1:-1]] = (*INK, 255)
     return pixels
+
+
+def _linked(pixels: Pixels, neighbours: int) -> Pixels:
+    """Each pixel runs towards the nearest side that has a neighbour."""
+    y, x = np.indices((SIDE, SIDE))
+    distances = {LEFT: x, RIGHT: SIDE - 1 - x, UP: y, DOWN: SIDE - 1 - y}
+    left, right, up, down = (far if neighbours & side else x + SIDE for side, far in distances.items())
+    runs_across = np.minimum(left, right) <= np.minimum(up, down)
+    return np.where(runs_across[..., np.newaxis], pixels, pixels.swapaxes(0, 1))
 
 
 def _edge(pixels: Pixels, pose: Pose, color: RGB, neighbours: int) -> None:
