@@ -88,7 +88,10 @@ def animate(path: Path) -> None:
     """The last moments of some wins, one after another."""
     replays = [winning_replay(name, level) for name, level in ANIMATED.items()]
     starts = [replay.start() for replay in replays]
-    size = (32 * max(state.columns for state in starts), 32 * max(state.rows for state in starts) + BAR_HEIGHT)
+    size = (
+        32 * max(state.columns for state in starts),
+        32 * max(state.rows for state in starts) + BAR_HEIGHT,
+    )
     films = []
     for replay in replays:
         end = replay.result.ticks

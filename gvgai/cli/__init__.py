@@ -5,6 +5,8 @@ import sys
 import typer
 
 from gvgai.cli.listing import list_command
+from gvgai.cli.play import play
+from gvgai.cli.replay import replay
 from gvgai.cli.run import run
 from gvgai.errors import UserError
 
@@ -17,6 +19,8 @@ def gvgai() -> None:
 
 
 app.command()(run)
+app.command()(play)
+app.command()(replay)
 app.command("list")(list_command)
 
 

@@ -46,6 +46,12 @@ def play(
 
     clocks = Clocks(act_ms=act_ms, enforced=False)
     setup = Setup(
-        load, controllers or (), seed, clocks, max_ticks, images, lambda played: print(summary(played), flush=True)
+        load,
+        controllers or (),
+        seed,
+        clocks,
+        max_ticks,
+        images,
+        lambda played: print(summary(played), flush=True),
     )
     PlayWindow(setup, level_from(level_name), speed).run()

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gvgai.cli.options import level_from
-from gvgai.errors import UserError
+from gvgai.cli.options import check_outputs, level_from, report
+from gvgai.errors import UserError, printable
 
 if TYPE_CHECKING:
     from gvgai.replays import Replay
 
 Speed = Annotated[
-    int | None, typer.Option(min=1, max=1000, help="Ticks a second.", show_default="10; 25 with continuous physics")
+    int | None,
+    typer.Option(min=1, max=1000, help="Ticks a second.", show_default="10; 25 with continuous physics"),
 ]
 Images = Annotated[bool, typer.Option(help="Use image files where they exist, instead of the tile set.")]
 
@@ -28,11 +29,16 @@ def replay(
     game: Annotated[
         str | None, typer.Option("--game", "-g", help="The game of an action log, or one that has moved.")
     ] = None,
-    level: Annotated[str | None, typer.Option("--level", "-l", help="Likewise its level: a number or a file.")] = None,
-    window: Annotated[
-        bool | None, typer.Option(help="Open a window.", show_default="from a terminal with a display, unless exporting")
+    level: Annotated[
+        str | None, typer.Option("--level", "-l", help="Likewise its level: a number or a file.")
     ] = None,
-    verify: Annotated[bool, typer.Option(help="Refuse a recording that does not give its own result.")] = True,
+    window: Annotated[
+        bool | None,
+        typer.Option(help="Open a window.", show_default="from a terminal with a display, unless exporting"),
+    ] = None,
+    verify: Annotated[
+        bool, typer.Option(help="Refuse a recording that does not give its own result.")
+    ] = True,
     speed: Speed = None,
     images: Images = True,
     gif: Annotated[Path | None, _export("Write an animation.")] = None,
@@ -50,12 +56,17 @@ def replay(
     if verify:
         recording.verify()
     print(summary(recording))
-    print("The actions reproduce this result." if verify else "This is the recorded result, unchecked.", flush=True)
+    print(
+        "The actions reproduce this result." if verify else "This is the recorded result, unchecked.",
+        flush=True,
+    )
 
     *_, end = recording.states()
     last = end.tick if last is None else last
     if not first <= last <= end.tick:
-        raise UserError(f"--from and --to must be in order, and within this episode's ticks: 0 to {end.tick}.")
+        raise UserError(
+            f"--from and --to must be in order, and within this episode's ticks: 0 to {end.tick}."
+        )
     if gif or png:
         from gvgai.render.export import save_gif, save_png
 
@@ -82,7 +93,7 @@ def summary(recording: "Replay") -> str:
     names = [*recording.controllers, "", ""]
     names = [name or f"player {seat + 1}" for seat, name in enumerate(names[: len(result.players)])]
     heading = [recording.game.name, level_name(recording.game, recording.level), f"seed {recording.seed}"]
-    return f"{', '.join(filter(None, heading))}\n{report(tuple(names), result)}"
+    return f"{printable(', '.join(filter(None, heading)))}\n{report(tuple(names), result)}"
 
 
 def _write(path: Path, content: io.BytesIO) -> None:

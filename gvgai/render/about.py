@@ -31,4 +31,6 @@ def verdict(state: StateObservation) -> str:
     winners = [seat for seat, avatar in enumerate(state.avatars) if avatar.outcome == Outcome.WIN]
     if state.players == 1:
         return "Victory!" if winners else "Time is up" if state.tick >= state.max_ticks else "Game over"
-    return f"Player {winners[0] + 1} wins!" if len(winners) == 1 else "Both win!" if winners else "Nobody wins"
+    return (
+        f"Player {winners[0] + 1} wins!" if len(winners) == 1 else "Both win!" if winners else "Nobody wins"
+    )

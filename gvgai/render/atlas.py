@@ -70,7 +70,16 @@ class Atlas:
         at_rest = _resting_variant(type_, variants, is_tile) if pick == BY_ORIENTATION else 0
         first = len(self._pictures) + 1
         frame_ticks = min(max(1, type_.values["frameRate"]), 10_000)
-        style = (first, pick, variants, len(frames), frame_ticks, at_rest, first - 1, min(max(shrink, 1), 100))
+        style = (
+            first,
+            pick,
+            variants,
+            len(frames),
+            frame_ticks,
+            at_rest,
+            first - 1,
+            min(max(shrink, 1), 100),
+        )
         self.styles[type_.number] = style
         self._pictures.append(self._swatch(color))
         self._pictures += [self._fitted(picture, share) for frame in frames for picture in frame]
@@ -81,13 +90,16 @@ class Atlas:
     def _fitted(self, picture: Image.Image, share: float) -> Image.Image:
         size = max(1, round(self.tile_size * min(max(share, 0), 1)))
         margin = (self.tile_size - size) // 2
-        return _resized(picture, size).crop((-margin, -margin, *[self.tile_size - margin] * 2))
+        far = self.tile_size - margin
+        return _resized(picture, size).crop((-margin, -margin, far, far))
 
 
 def _resized(picture: Image.Image, size: int) -> Image.Image:
     """Keeps pixels square at any size: enlarge by a whole factor, then average down."""
     width, height = (side * math.ceil(size / side) for side in picture.size)
-    return picture.resize((width, height), Image.Resampling.NEAREST).resize((size, size), Image.Resampling.BOX)
+    return picture.resize((width, height), Image.Resampling.NEAREST).resize(
+        (size, size), Image.Resampling.BOX
+    )
 
 
 def _resting_variant(type_: SpriteType, variants: int, is_tile: bool) -> int:
@@ -112,7 +124,10 @@ def _from_tile(type_: SpriteType, look: Look) -> tuple[int, list[list[Image.Imag
         turned = _turned(pointing_right, _FINE_ANGLES if is_steered or is_continuous else 4)
         return BY_ROTATION if is_steered else BY_ORIENTATION, [turned]
     if _faces_somewhere(type_) and not is_continuous:
-        pick, variants = BY_ORIENTATION, [_marked(mirrored if side == 2 else pixels, side) for side in range(4)]
+        pick, variants = (
+            BY_ORIENTATION,
+            [_marked(mirrored if side == 2 else pixels, side) for side in range(4)],
+        )
     elif pose is Pose.MIRRORS:
         pick, variants = BY_SIDE, [pixels, mirrored]
     elif pose is Pose.SCATTERS:

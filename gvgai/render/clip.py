@@ -15,7 +15,9 @@ from gvgai.render.tiles import SIDE, Pixels
 from gvgai.state import StateObservation
 
 
-def to_clip(states: Iterable[StateObservation], tile_size: int = SIDE, images: bool = False) -> dict[str, Any]:
+def to_clip(
+    states: Iterable[StateObservation], tile_size: int = SIDE, images: bool = False
+) -> dict[str, Any]:
     """The states of one episode, such as `replay.states()`, ready for `json.dumps`.
 
     `ground` is a PNG data URI of the empty board, `width` by `height`. `atlas` is another, of square
@@ -36,7 +38,11 @@ def to_clip(states: Iterable[StateObservation], tile_size: int = SIDE, images: b
         if not ticks:
             if state.game is None:
                 raise UserError("A state from a competition has no game to draw.")
-            game, renderer, motion = state.game, renderer_for(state.game, tile_size, None, images), Motion(state)
+            game, renderer, motion = (
+                state.game,
+                renderer_for(state.game, tile_size, None, images),
+                Motion(state),
+            )
         motion.follow(state)
         new = renderer.strokes(state, motion.sprites)
         changes = _changes(old, new)

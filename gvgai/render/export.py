@@ -20,7 +20,9 @@ _FRAME_MS = 50  # slower ticks are split into frames of about this length, so th
 _LAST_FRAME_MS = 1500
 
 
-def save_png(replay: Replay, file: BinaryIO, tick: int, tile_size: int | None = None, images: bool = True) -> None:
+def save_png(
+    replay: Replay, file: BinaryIO, tick: int, tile_size: int | None = None, images: bool = True
+) -> None:
     scene = scene_of(replay, images)
     for state in islice(replay.states(), max(tick - 20, 0), tick + 1):  # enough to see who faces where
         scene.follow(state)

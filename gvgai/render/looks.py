@@ -51,7 +51,9 @@ class Look:
 def choose_looks(description: Description) -> dict[int, Look]:
     """A look for each type that can have sprites. Two share one only if their author made them alike."""
     types = [type_ for type_ in description.types if type_.sprite_class]
-    looks = {type_.number: _painted(tile, _written_color(type_)) for type_ in types if (tile := _named(type_))}
+    looks = {
+        type_.number: _painted(tile, _written_color(type_)) for type_ in types if (tile := _named(type_))
+    }
     by_image: dict[tuple[str, RGB | None], Look] = {}
     for type_ in types:
         if type_.number in looks:
@@ -179,5 +181,7 @@ def _tile_for(word: str) -> Tile | None:
             return tiles[stem]
     # Words run together, as in `redthug` and `keyopen`. Short ones would match by accident.
     long = sorted((known for known in tiles if len(known) > 3), key=len, reverse=True)
-    ends = [known for known in long if word.endswith(known)] or [known for known in long if word.startswith(known)]
+    ends = [known for known in long if word.endswith(known)] or [
+        known for known in long if word.startswith(known)
+    ]
     return tiles[ends[0]] if ends else None

@@ -48,7 +48,7 @@ class PlayWindow(Window):
         self.error = ""
         self._watched: dict[Path, tuple[int, int] | None] = {}
         self._specs = [None if name == HUMAN else ControllerSpec.parse(name) for name in setup.controllers]
-        self._makers = [spec and spec.load() for spec in self._specs]
+        self._makers = [spec.load() if spec else None for spec in self._specs]
         self._game = setup.load()
         for make in filter(None, self._makers):
             warm_up(make, setup.clocks, self._game.players)
@@ -162,10 +162,16 @@ class PlayWindow(Window):
             self.tell(str(error))
 
     def status(self) -> str:
-        return "error" if self.error else "ready" if self._is_waiting and not self.paused else super().status()
+        return (
+            "error" if self.error else "ready" if self._is_waiting and not self.paused else super().status()
+        )
 
     def keys(self) -> dict[str, str]:
-        moves = [{}, {"Arrows": "move", "Space": "use"}, {"WASD Space": "player 1", "Arrows Enter": "player 2"}]
+        moves = [
+            {},
+            {"Arrows": "move", "Space": "use"},
+            {"WASD Space": "player 1", "Arrows Enter": "player 2"},
+        ]
         common = {"P": "pause", ".": "step", "R": "restart", "B N": "level", "- +": "speed", "Esc": "quit"}
         return moves[len(self._people)] | common
 

@@ -38,7 +38,9 @@ class Renderer:
         self.seat = seat
         self.atlas = atlas = Atlas(game.description, game.path, tile_size, images)
         types = [game.description.types[number] for number in game.description.sprite_order]
-        shown = [type_ for type_ in types if type_.sprite_class and not is_invisible(type_, game.players, seat)]
+        shown = [
+            type_ for type_ in types if type_.sprite_class and not is_invisible(type_, game.players, seat)
+        ]
         if seat is not None:
             shown = [type_ for type_ in shown if not (type_.values["hidden"] or (False,))[: seat + 1][-1]]
         if shown and shown[0] is atlas.ground_type:  # it is painted once, under everything
@@ -46,12 +48,7 @@ class Renderer:
         self._order = np.array([type_.number for type_ in shown], np.int64)
         self._shown = frozenset(self._order.tolist())
 
-        self.resources = {
-            type_.name: (type_.number, max(type_.values["limit"], 1))
-            for type_ in game.description.types
-            if type_.sprite_class == "Resource" and type_.values["resource_name"] in (None, type_.number)
-        }
-        """What avatars can hold: by name, the type's number and the most that can be held."""
+        self.resources = _resources(game)
 
         alpha = atlas.pictures[..., 3:].astype(np.uint16)
         self._colors = (atlas.pictures[..., :3] * alpha // 255).astype(np.uint8)
@@ -91,16 +88,24 @@ class Renderer:
         if atlas.ground_type:
             style = atlas.styles[atlas.ground_type.number]
             first, last = int(style["first"]), int(style["first"] + style["variants"] - 1)
-            layers.append([first + scatter(*cell) % 4 if style["pick"] == BY_CELL else last for cell in cells])
+            layers.append(
+                [first + scatter(*cell) % 4 if style["pick"] == BY_CELL else last for cell in cells]
+            )
         for pictures in layers:
             places = zip(pictures, cells, strict=True)
-            strokes = np.array([(0, 0, picture, x * tile, y * tile, tile, tile) for picture, (x, y) in places])
+            strokes = np.array(
+                [(0, 0, picture, x * tile, y * tile, tile, tile) for picture, (x, y) in places]
+            )
             paint(frame, strokes, self._colors, self._clearness, self._is_opaque)
         return frame
 
     def _gauges(self, state: StateObservation, seat: int) -> list[tuple[int, ...]]:
         avatar, tile = state.avatars[seat], self.tile_size
-        held = [(*self.resources[name], amount) for name, amount in avatar.resources.items() if name in self.resources]
+        held = [
+            (*self.resources[name], amount)
+            for name, amount in avatar.resources.items()
+            if name in self.resources
+        ]
         if not held or not avatar.alive or avatar.type not in self._shown:
             return []
         x, y = (round(place * tile / state.block_size) for place in avatar.position)
@@ -111,6 +116,16 @@ class Renderer:
             gauges.append((0, 0, EMPTY_GAUGE, x, top, tile, thickness))
             gauges.append((0, 0, int(self.atlas.styles["swatch"][number]), x, top, full, thickness))
         return gauges  # type: ignore[return-value]
+
+
+def _resources(game: Game) -> dict[str, tuple[int, int]]:
+    """What avatars can hold: by name, the type's number and the most that can be held."""
+    resources = {}
+    for type_ in game.description.types:
+        if type_.sprite_class == "Resource":
+            number = type_.number if (given := type_.values["resource_name"]) is None else given
+            resources[game.type_names[number]] = (number, max(type_.values["limit"], 1))
+    return resources
 
 
 renderer_for = lru_cache(maxsize=8)(Renderer)

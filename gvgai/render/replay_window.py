@@ -47,7 +47,10 @@ class ReplayWindow(Window):
             self.scene.follow(state)
 
     def handle(self, event: pygame.event.Event) -> None:
-        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == pygame.BUTTON_LEFT:
+        if (
+            event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+            and event.button == pygame.BUTTON_LEFT
+        ):
             is_on_timeline = self._timeline.inflate(2 * MARGIN, _TIMELINE_HEIGHT).collidepoint(event.pos)
             self._is_dragging = event.type == pygame.MOUSEBUTTONDOWN and is_on_timeline
         if self._is_dragging and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):

@@ -111,7 +111,11 @@ class Scene:
             left += 24
         strip.blit(clock, clock.get_rect(midright=(strip.width - MARGIN, bar.height // 2)))
         surface.fill(PANEL, bar)
-        fitted = strip if strip.width == bar.width else pygame.transform.smoothscale_by(strip, bar.width / strip.width)
+        fitted = (
+            strip
+            if strip.width == bar.width
+            else pygame.transform.smoothscale_by(strip, bar.width / strip.width)
+        )
         surface.blit(fitted, fitted.get_rect(center=bar.center))
 
     def _status(self, seat: int, avatar: Avatar) -> list[pygame.Surface]:
@@ -120,7 +124,10 @@ class Scene:
         items = [surface_of(self._icons.atlas.icon(avatar.type))] if avatar.type >= 0 else []
         items.append(_captioned(who.upper()[:24], f"{avatar.score:.10g}", ACCENT, 52))
         if avatar.max_health > 0:
-            items += [_heart(), _captioned("HEALTH", f"{max(avatar.health, 0)} / {avatar.max_health}", WHITE, 52)]
+            items += [
+                _heart(),
+                _captioned("HEALTH", f"{max(avatar.health, 0)} / {avatar.max_health}", WHITE, 52),
+            ]
         held = avatar.resources
         for name, (number, _) in self._icons.resources.items():
             if name in held or len(self._icons.resources) <= 3:
@@ -141,6 +148,8 @@ def _captioned(caption: str, value: str, color: RGB, width: int) -> pygame.Surfa
 
 def _stacked(upper: pygame.Surface, lower: pygame.Surface, width: int = 0) -> pygame.Surface:
     """`width` is the least, so that what follows stays put while a number grows."""
-    both = pygame.Surface((max(upper.width, lower.width, width), upper.height + lower.height), pygame.SRCALPHA)
+    both = pygame.Surface(
+        (max(upper.width, lower.width, width), upper.height + lower.height), pygame.SRCALPHA
+    )
     both.blits([(upper, (0, 0)), (lower, (0, upper.height))])
     return both

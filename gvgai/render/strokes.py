@@ -59,7 +59,10 @@ def arrange(
         variants = _variants(own, style, block, columns, rows)
         for index in range(len(own)):
             sprite = own[index]
-            width, height = int(sprite.width * zoom * style.scale + 0.5), int(sprite.height * zoom * style.scale + 0.5)
+            width, height = (
+                int(sprite.width * zoom * style.scale + 0.5),
+                int(sprite.height * zoom * style.scale + 0.5),
+            )
             x = math.floor(sprite.x * zoom + (sprite.width * zoom - width) / 2 + 0.5)
             y = math.floor(sprite.y * zoom + (sprite.height * zoom - height) / 2 + 0.5)
             key = sprite.id * _PARTS
@@ -113,7 +116,7 @@ def _neighbours(sprites: Array, block: int, columns: int, rows: int, edge_counts
     stride = columns + 2
     present = np.full((rows + 2) * stride, edge_counts, np.uint8)
     present.reshape(rows + 2, stride)[1:-1, 1:-1] = 0
-    cells = np.zeros(len(sprites), np.int64)  # 0 for a sprite between cells, or off the board
+    cells = np.zeros(len(sprites), np.int64)  # 0 for one between cells, or off the board
     for index in range(len(sprites)):
         x, y = sprites[index].x, sprites[index].y
         column, row = int(x / block), int(y / block)
@@ -129,7 +132,7 @@ def _neighbours(sprites: Array, block: int, columns: int, rows: int, edge_counts
 
 @jit
 def paint(frame: Array, strokes: Array, colors: Array, clearness: Array, is_opaque: Array) -> None:
-    """Paint on an RGB frame. `colors` is the atlas times its alpha, and `clearness` is 255 less that alpha."""
+    """Paint on an RGB frame. `colors` is the atlas times its alpha; `clearness` is 255 less that alpha."""
     rows, columns, _ = frame.shape
     tile = colors.shape[1]
     # Flat arrays and unsigned indices let LLVM turn the inner loops into a few vector instructions.

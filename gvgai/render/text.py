@@ -30,7 +30,10 @@ def to_text(state: StateObservation) -> str:
     symbols = type_symbols(description) if description else _anonymous_symbols(categories)
     drawn = description.sprite_order if description else ()
     # A level's floors come first in the order of drawing; with no game, all that stands still does.
-    order = sorted(categories, key=lambda number: (categories[number] == Category.AVATAR, categories[number] != Category.IMMOVABLE))
+    order = sorted(
+        categories,
+        key=lambda number: (categories[number] == Category.AVATAR, categories[number] != Category.IMMOVABLE),
+    )
     order = [*(number for number in order if number not in drawn), *drawn]
 
     half = state.block_size // 2
@@ -42,10 +45,16 @@ def to_text(state: StateObservation) -> str:
         board[rows[own], columns[own]] = number
 
     def name(number: int) -> str:
-        return description.types[number].name if description else f"{Category(categories[number]).name.lower()} {number}"
+        return (
+            description.types[number].name
+            if description
+            else f"{Category(categories[number]).name.lower()} {number}"
+        )
 
     lines = ["".join(symbols.get(number, " ") for number in row) for row in board.tolist()]
-    legend = ", ".join(f"{symbols[number]} {name(number)}" for number in np.unique(board[board >= 0]).tolist())
+    legend = ", ".join(
+        f"{symbols[number]} {name(number)}" for number in np.unique(board[board >= 0]).tolist()
+    )
     return "\n".join(map(printable, [_status(state), *lines, legend]))
 
 
@@ -53,8 +62,9 @@ def type_symbols(description: Description) -> dict[int, str]:
     """A different character for each type: the one that levels use for it, or else a letter of its name."""
     layers = {number: layer for layer, number in enumerate(description.sprite_order)}
     symbols: dict[int, str] = {}
-    # Characters that the file maps come after the built-in ones, and should win over them.
-    for character, numbers in sorted(reversed([*description.mapping.items()]), key=lambda item: len(item[1])):
+    # The fewest sprites first; then the file's own characters, which come after the built-in ones.
+    latest_first = [*description.mapping.items()][::-1]
+    for character, numbers in sorted(latest_first, key=lambda item: len(item[1])):
         if numbers:
             symbols.setdefault(max(numbers, key=lambda number: layers.get(number, -1)), character)
     for type_ in description.types:

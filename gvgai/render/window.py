@@ -134,7 +134,9 @@ class Window:
             left = self.surface.blit(label(key, 18, ACCENT), (left, height - 22)).right + 5
             left = self.surface.blit(label(meaning, 18, MUTED), (left, height - 22)).right + 12
         news, until = self._news
-        prompt = news if time.monotonic() < until else prompt or ("Paused" if self.status() == "paused" else "")
+        prompt = (
+            news if time.monotonic() < until else prompt or ("Paused" if self.status() == "paused" else "")
+        )
         note = label(prompt, 20, ACCENT) if prompt else label(f"{self.speed:g} ticks/s", 18, MUTED)
         place = note.get_rect(bottomright=(width - MARGIN, height - 9))
         self.surface.fill(PANEL, place.inflate(2 * MARGIN, 8))

@@ -93,7 +93,9 @@ def test_a_gif_gives_back_its_frames_and_their_times():
 
 def play_clip(clip):
     """The frames of a clip, by its documented rules alone."""
-    ground, atlas = (Image.open(io.BytesIO(base64.b64decode(clip[name].split(",")[1]))) for name in ("ground", "atlas"))
+    ground, atlas = (
+        Image.open(io.BytesIO(base64.b64decode(clip[name].split(",")[1]))) for name in ("ground", "atlas")
+    )
     strokes, tile = {}, clip["tile"]
     for tick in clip["ticks"]:
         strokes |= {key: rest for key, *rest in np.reshape(tick.get("set", []), (-1, 7)).tolist()}

@@ -19,8 +19,15 @@ BUNDLED = sorted(path.stem for path in bundled.GAMES.glob("*.txt"))
 
 def game_text(*sprites, rules=(), header=""):
     """Each sprite is placed by the first letter of its name."""
-    mapping = [f"{line[0]} > {line.split()[0]}" for line in sprites if not line.startswith(("avatar", "background"))]
-    blocks = {"SpriteSet": sprites, "LevelMapping": mapping, "InteractionSet": rules, "TerminationSet": ["Timeout limit=99"]}
+    mapping = [
+        f"{line[0]} > {line.split()[0]}" for line in sprites if not line.startswith(("avatar", "background"))
+    ]
+    blocks = {
+        "SpriteSet": sprites,
+        "LevelMapping": mapping,
+        "InteractionSet": rules,
+        "TerminationSet": ["Timeout limit=99"],
+    }
     body = [f"  {name}\n" + "".join(f"    {line}\n" for line in lines) for name, lines in blocks.items()]
     return f"BasicGame square_size=32 {header}\n" + "".join(body)
 
@@ -95,7 +102,9 @@ def test_walls_join_up_and_open_again_when_one_goes():
 
 
 def test_tiles_turn_and_mirror_with_their_sprites():
-    state = start("Adl", "dart > Missile orientation=DOWN img=arrow", "left > Missile orientation=LEFT img=fox")
+    state = start(
+        "Adl", "dart > Missile orientation=DOWN img=arrow", "left > Missile orientation=LEFT img=fox"
+    )
     assert shows(cell(state, 1), painted("arrow")[::-1, ::-1])
     assert shows(cell(state, 2), painted("fox")[:, ::-1])
 
@@ -118,7 +127,12 @@ def test_motion_faces_a_walker_its_way_and_glides_between_ticks():
 
 
 def test_later_types_lie_on_top_and_a_background_lies_under_all():
-    state = start("Ai ", "background > Immovable img=carpet", "ice > Immovable img=ice", "avatar > MovingAvatar img=coin")
+    state = start(
+        "Ai ",
+        "background > Immovable img=carpet",
+        "ice > Immovable img=ice",
+        "avatar > MovingAvatar img=coin",
+    )
     assert shows(cell(state, 2), painted("carpet"))
     state.advance(Action.RIGHT)
     coin = painted("coin")
@@ -194,7 +208,9 @@ def test_a_checkouts_images_are_found_and_blended(tmp_path):
 
 def test_numbered_and_oriented_images(tmp_path):
     files = {f"w_{bits}.png": (bits, 0, 0) for bits in range(16)} | {"f_0.png": "red", "f_1.png": "blue"}
-    files |= {f"o_{side}.png": "lime" if side == "UP" else "black" for side in ("UP", "DOWN", "LEFT", "RIGHT")}
+    files |= {
+        f"o_{side}.png": "lime" if side == "UP" else "black" for side in ("UP", "DOWN", "LEFT", "RIGHT")
+    }
     sprites = (
         "kerb > Immovable img=w autotiling=True",
         "flame > Immovable img=f frameRate=1",

@@ -38,5 +38,5 @@ def test_every_type_has_a_symbol_of_its_own(errand):
 
 
 def test_the_opening_comment_is_read_however_it_is_saved():
-    text = "\ufeff\r\n######\r\n# Find the key, ##\r\n#then leave.\r\n#\r\n  # Space digs.\r\nBasicGame # no\r\n# no"
-    assert opening_comment(text) == ["Find the key, then leave.", "Space digs."]
+    text = "\ufeff\r\n######\r\n# Find the key, ##\r\n#go.\r\n#\r\n  # Space digs.\r\nBasicGame\r\n# no"
+    assert opening_comment(text) == ["Find the key, go.", "Space digs."]
