@@ -10,7 +10,7 @@ from gvgai.errors import UserError
 from gvgai.render.about import natural_speed
 from gvgai.render.motion import Motion
 from gvgai.render.renderer import png_of, renderer_for
-from gvgai.render.strokes import HEIGHT, KEY, LAYER, PICTURE, WIDTH, X, Y
+from gvgai.render.strokes import HEIGHT, KEY, LAYER, PICTURE, WIDTH, X, Y, arrange
 from gvgai.render.tiles import SIDE, Pixels
 from gvgai.state import StateObservation
 
@@ -44,7 +44,7 @@ def to_clip(
                 Motion(state),
             )
         motion.follow(state)
-        new = renderer.strokes(state, motion.sprites)
+        new = arrange(state, motion.sprites, renderer.kit)
         changes = _changes(old, new)
         for at in range(PICTURE, len(changes["set"]), 7):
             changes["set"][at] = numbers.setdefault(changes["set"][at], len(numbers))

@@ -2,18 +2,16 @@
 
 import io
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from gvgai import debug
 from gvgai.errors import UserError
 from gvgai.game import Game
-from gvgai.render.atlas import BY_CELL, EMPTY_GAUGE, Atlas
+from gvgai.render.atlas import BY_CELL, Atlas
 from gvgai.render.looks import is_invisible
 from gvgai.render.motion import Sprites
-from gvgai.render.strokes import arrange, paint, scatter
+from gvgai.render.strokes import NO_SEAT, Kit, arrange, paint, paint_state, scatter
 from gvgai.render.tiles import Pixels
 from gvgai.state import StateObservation
 
@@ -35,42 +33,39 @@ class Renderer:
         if seat is not None and not 0 <= seat < game.players:
             raise UserError(f"{game.name} has no seat {seat}.")
         self.tile_size = tile_size
-        self.seat = seat
         self.atlas = atlas = Atlas(game.description, game.path, tile_size, images)
         types = [game.description.types[number] for number in game.description.sprite_order]
         shown = [
             type_ for type_ in types if type_.sprite_class and not is_invisible(type_, game.players, seat)
         ]
-        if seat is not None:
-            shown = [type_ for type_ in shown if not (type_.values["hidden"] or (False,))[: seat + 1][-1]]
         if shown and shown[0] is atlas.ground_type:  # it is painted once, under everything
             del shown[0]
-        self._order = np.array([type_.number for type_ in shown], np.int64)
-        self._shown = frozenset(self._order.tolist())
-
         self.resources = _resources(game)
-
-        alpha = atlas.pictures[..., 3:].astype(np.uint16)
-        self._colors = (atlas.pictures[..., :3] * alpha // 255).astype(np.uint8)
-        self._clearness = np.repeat(255 - atlas.pictures[..., 3:], 3, axis=3)
-        self._is_opaque = ~self._clearness.any(axis=(1, 2, 3))
+        pictures = atlas.pictures
+        clearness = np.repeat(255 - pictures[..., 3:], 3, axis=3)
+        self.kit = Kit(
+            styles=atlas.styles,
+            order=np.array([type_.number for type_ in shown], np.int64),
+            colors=(pictures[..., :3] * pictures[..., 3:].astype(np.uint16) // 255).astype(np.uint8),
+            clearness=clearness,
+            is_opaque=~clearness.any(axis=(1, 2, 3)),
+            resources=np.array([*self.resources.values()], np.int64).reshape(-1, 2),
+            seat=NO_SEAT if seat is None else seat,
+        )
+        """For compiled code, which calls `paint_state` on a copy of `ground`."""
         self._grounds: dict[tuple[int, int], Pixels] = {}
 
     def draw(self, state: StateObservation, sprites: Sprites | None = None) -> Pixels:
-        """A new RGB array of shape (rows * tile_size, columns * tile_size, 3)."""
-        frame = self.ground(state).copy()
-        paint(frame, self.strokes(state, sprites), self._colors, self._clearness, self._is_opaque)
-        return frame
+        """A new RGB array of shape (rows * tile_size, columns * tile_size, 3).
 
-    def strokes(self, state: StateObservation, sprites: Sprites | None = None) -> Any:
-        """What `draw` paints on the ground. `sprites` stands in for the state's own, as between two ticks."""
-        shape = (state.block_size, self.tile_size, state.columns, state.rows)
-        listed = debug.sprites(state) if sprites is None else sprites
-        strokes = arrange(listed, self.atlas.styles, self._order, state.tick, *shape)
-        # People have a status bar, but a player that sees only the board must find its resources there.
-        if self.seat is not None and self.resources and (gauges := self._gauges(state, self.seat)):
-            return np.concatenate((strokes, gauges))
-        return strokes
+        `sprites` stands in for the state's own, as between two ticks.
+        """
+        frame = self.ground(state).copy()
+        if sprites is None:
+            paint_state(frame, state, self.kit)
+        else:
+            paint(frame, arrange(state, sprites, self.kit), self.kit)
+        return frame
 
     def ground(self, state: StateObservation) -> Pixels:
         """The empty board. Do not write to it."""
@@ -96,26 +91,8 @@ class Renderer:
             strokes = np.array(
                 [(0, 0, picture, x * tile, y * tile, tile, tile) for picture, (x, y) in places]
             )
-            paint(frame, strokes, self._colors, self._clearness, self._is_opaque)
+            paint(frame, strokes, self.kit)
         return frame
-
-    def _gauges(self, state: StateObservation, seat: int) -> list[tuple[int, ...]]:
-        avatar, tile = state.avatars[seat], self.tile_size
-        held = [
-            (*self.resources[name], amount)
-            for name, amount in avatar.resources.items()
-            if name in self.resources
-        ]
-        if not held or not avatar.alive or avatar.type not in self._shown:
-            return []
-        x, y = (round(place * tile / state.block_size) for place in avatar.position)
-        thickness = max(1, tile // 8)
-        gauges = []
-        for place, (number, limit, amount) in enumerate(held, 1):
-            top, full = y + tile - place * thickness, -(-tile * min(max(amount, 0), limit) // limit)
-            gauges.append((0, 0, EMPTY_GAUGE, x, top, tile, thickness))
-            gauges.append((0, 0, int(self.atlas.styles["swatch"][number]), x, top, full, thickness))
-        return gauges  # type: ignore[return-value]
 
 
 def _resources(game: Game) -> dict[str, tuple[int, int]]:

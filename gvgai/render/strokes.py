@@ -4,12 +4,14 @@ A stroke is one picture of the atlas, stretched over a rectangle. Gauges are str
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import uint16, uint64
+from numba.extending import overload
 
 from gvgai.compiled import jit
+from gvgai.engine.layout import Tables
 from gvgai.render.atlas import (
     BY_CELL,
     BY_LINKS,
@@ -21,12 +23,27 @@ from gvgai.render.atlas import (
     HEALTH_GAUGE,
 )
 from gvgai.render.tiles import DOWN, LEFT, RIGHT, UP
+from gvgai.state import StateObservation
 
 Array = Any
 
 # The columns of a stroke. Strokes come in the order of painting, which is that of (LAYER, KEY).
 KEY, LAYER, PICTURE, X, Y, WIDTH, HEIGHT = range(7)
 _PARTS = 4  # keys for each sprite: its picture, and the two strokes of its health gauge
+
+NO_SEAT = -1
+
+
+class Kit(NamedTuple):
+    """All that compiled code needs to draw one game."""
+
+    styles: Array  # by type
+    order: Array  # the types to draw, from the lowest layer
+    colors: Array  # the atlas in RGB, times its alpha
+    clearness: Array  # 255 less that alpha, for each channel
+    is_opaque: Array  # by picture
+    resources: Array  # rows of a type and the most that can be held
+    seat: int  # whose view it is
 
 
 @jit
@@ -37,10 +54,54 @@ def scatter(column: int, row: int) -> int:
 
 
 @jit
-def arrange(
-    sprites: Array, styles: Array, order: Array, tick: int, block: int, tile: int, columns: int, rows: int
-) -> Array:
-    """The strokes for the sprites of the types in `order`. `sprites` must be grouped by type."""
+def paint_state(frame: Array, state: StateObservation, kit: Kit) -> None:
+    """Paint a state of the kit's game on an RGB frame that already holds the ground."""
+    paint(frame, arrange(state, state._details(), kit), kit)
+    # People have a status bar, but a player that sees only the board must find its resources there.
+    if kit.seat != NO_SEAT and len(kit.resources):
+        paint(frame, _resource_gauges(state, kit), kit)
+
+
+def _tables(state: Any) -> Tables:
+    return Tables(state._tables)
+
+
+overload(_tables, strict=False)(lambda state: lambda state: state._tables)  # compiled, it is a struct already
+
+
+@jit
+def _is_hidden(state: StateObservation, number: int, seat: int) -> bool:
+    # The state's own tables, since in a GameSpace what is hidden can depend on the seed.
+    return seat != NO_SEAT and _tables(state).kinds[number].hidden >> seat & 1 != 0
+
+
+@jit
+def _resource_gauges(state: StateObservation, kit: Kit) -> Array:
+    avatar, held, tile = state._avatar(kit.seat), state.holdings(kit.seat), kit.colors.shape[1]
+    strokes, count = np.empty((2 * len(kit.resources), 7), np.int64), 0
+    if avatar.alive and not _is_hidden(state, avatar.type, kit.seat):
+        x, y = avatar.position[0] * tile // state.block_size, avatar.position[1] * tile // state.block_size
+        thickness = max(1, tile // 8)
+        for number, limit in kit.resources:
+            if held[number] > 0:
+                y -= thickness
+                full = math.ceil(tile * min(held[number], limit) / limit)
+                _set(strokes, count, (0, 0, EMPTY_GAUGE, x, y + tile, tile, thickness))
+                _set(
+                    strokes,
+                    count + 1,
+                    (0, 0, np.int64(kit.styles[number].swatch), x, y + tile, full, thickness),
+                )
+                count += 2
+    return strokes[:count]
+
+
+@jit
+def arrange(state: StateObservation, sprites: Array, kit: Kit) -> Array:
+    """The strokes for these sprites of a state, which must be grouped by type."""
+    styles, tile, block = kit.styles, kit.colors.shape[1], state.block_size
+    if state.type_count != len(styles):
+        raise ValueError("This state is not of the renderer's game.")
     starts, ends = np.zeros(len(styles), np.int64), np.zeros(len(styles), np.int64)
     needed = len(sprites)
     for index in range(len(sprites)):
@@ -53,10 +114,12 @@ def arrange(
     strokes = np.empty((needed, 7), np.int64)
     count = 0
     zoom = tile / block
-    for layer, number in enumerate(order):
+    for layer, number in enumerate(kit.order):
+        if not ends[number] or _is_hidden(state, number, kit.seat):
+            continue
         style, own = styles[number], sprites[starts[number] : ends[number]]
-        first = style.first + tick // style.frame_ticks % style.frames * style.variants
-        variants = _variants(own, style, block, columns, rows)
+        first = style.first + state.tick // style.frame_ticks % style.frames * style.variants
+        variants = _variants(own, style, block, state.columns, state.rows)
         for index in range(len(own)):
             sprite = own[index]
             width, height = (
@@ -131,8 +194,8 @@ def _neighbours(sprites: Array, block: int, columns: int, rows: int, edge_counts
 
 
 @jit
-def paint(frame: Array, strokes: Array, colors: Array, clearness: Array, is_opaque: Array) -> None:
-    """Paint on an RGB frame. `colors` is the atlas times its alpha; `clearness` is 255 less that alpha."""
+def paint(frame: Array, strokes: Array, kit: Kit) -> None:
+    colors, clearness, is_opaque = kit.colors, kit.clearness, kit.is_opaque
     rows, columns, _ = frame.shape
     tile = colors.shape[1]
     # Flat arrays and unsigned indices let LLVM turn the inner loops into a few vector instructions.

@@ -1,6 +1,7 @@
 """States as text."""
 
 import string
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -36,13 +37,7 @@ def to_text(state: StateObservation) -> str:
     )
     order = [*(number for number in order if number not in drawn), *drawn]
 
-    half = state.block_size // 2
-    columns, rows = (sprites["x"] + half) // state.block_size, (sprites["y"] + half) // state.block_size
-    inside = (columns >= 0) & (columns < state.columns) & (rows >= 0) & (rows < state.rows)
-    board = np.full((state.rows, state.columns), -1)
-    for number in filter(categories.__contains__, order):
-        own = inside & (sprites["type"] == number)
-        board[rows[own], columns[own]] = number
+    board = top_types(state, sprites, order)
 
     def name(number: int) -> str:
         return (
@@ -56,6 +51,19 @@ def to_text(state: StateObservation) -> str:
         f"{symbols[number]} {name(number)}" for number in np.unique(board[board >= 0]).tolist()
     )
     return "\n".join(map(printable, [_status(state), *lines, legend]))
+
+
+def top_types(state: StateObservation, sprites: np.ndarray, order: Sequence[int]) -> np.ndarray:
+    """By row and column, the type that is latest in `order` among the sprites nearest that cell, or -1."""
+    half = state.block_size // 2
+    columns, rows = (sprites["x"] + half) // state.block_size, (sprites["y"] + half) // state.block_size
+    inside = (columns >= 0) & (columns < state.columns) & (rows >= 0) & (rows < state.rows)
+    by_layer = np.array([*order, -1])
+    layers = np.full(state.type_count, -1)
+    layers[by_layer[:-1]] = np.arange(len(order))
+    top = np.full((state.rows, state.columns), -1)
+    np.maximum.at(top, (rows[inside], columns[inside]), layers[sprites["type"][inside]])
+    return by_layer[top]
 
 
 def type_symbols(description: Description) -> dict[int, str]:

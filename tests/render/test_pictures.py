@@ -247,3 +247,17 @@ def test_every_official_game_is_drawn_with_its_types_told_apart(official):
         for one, other in combinations(looks, 2):
             if looks[one] == looks[other]:
                 assert image_name(types[one]) == image_name(types[other]) != "", (path, one, other)
+
+
+def test_what_a_game_space_hides_follows_the_seed():
+    text = game_text("mine > Immovable img=mine hidden=SECRET").replace("BasicGame", "GameSpace")
+    game = gvgai.parse_game(text + "  ParameterSet\n    SECRET > values=True:False\n")
+    states = [game.start(Level("Am"), seed) for seed in range(8)]
+    drawn = [shows(cell(state, 1, seat=0), painted("mine")) for state in states]
+    assert drawn == [len(state.sprites()) == 2 for state in states]
+    assert set(drawn) == {True, False}
+
+
+def test_a_state_of_another_game_is_refused():
+    with pytest.raises(ValueError, match="not of the renderer's game"):
+        Renderer(start("A").game).draw(start("Ak", "key > Passive"))
