@@ -26,18 +26,25 @@ class Source:
 
     name: str
     path: Path | None
-    """Its file or folder, or None for an import path."""
+    """Its file or folder; for an import path its top package, or None if that is installed."""
     module: str = ""
     class_name: str = ""
 
     def load(self) -> type[Controller]:
         try:
-            module = _import_file(main_file(self.path)) if self.path else importlib.import_module(self.module)
+            module = self._import()
         except UserError:
             raise
         except Exception as error:
             raise UserError(f"The controller {self.name} could not be imported: {_located(error)}") from error
-        return _controller_in(module, self.class_name, str(self.path or self.module))
+        return _controller_in(module, self.class_name, self.module or str(self.path))
+
+    def _import(self) -> ModuleType:
+        if self.path and not self.module:
+            return _import_file(main_file(self.path), self.path.is_dir())
+        if self.path:
+            _package_of(self.path, is_package=True)
+        return importlib.import_module(self.module)
 
 
 def bundled_controllers() -> dict[str, Path]:
@@ -53,6 +60,8 @@ def locate(text: str, folder: Path | None = None) -> Source:
     if not (name and class_name.isidentifier()):
         name, class_name = text, ""
     ours = bundled_controllers()
+    if name.partition(":")[0] in ours and not class_name[:1].isupper() and text not in ours:
+        raise UserError(f"Write the options in {text!r} as key=value, as in mcts:depth=20,reuse=0.6.")
     if name in ours:
         return Source(name, ours[name], class_name=class_name)
     path = (folder or Path()) / Path(name).expanduser()
@@ -64,13 +73,14 @@ def locate(text: str, folder: Path | None = None) -> Source:
             raise UserError(f"{path} is not a Python file: a controller's file name ends in .py.")
         return Source(path.stem, path.resolve(), class_name=class_name)
     if re.fullmatch(r"\w+(\.\w+)*", name) and not name.endswith(".py"):
-        top, *inner = name.split(".")
-        if top in sys.modules or importlib.util.find_spec(top):
+        top = name.partition(".")[0]
+        beside = ((folder or Path()) / top).resolve()
+        if top != name and beside.is_dir():
+            return Source(name.rpartition(".")[2], beside, name, class_name)
+        if top == name and beside.with_suffix(".py").is_file():
+            return Source(name, beside.with_suffix(".py"), class_name=class_name)
+        if _is_importable(top):
             return Source(name.rpartition(".")[2], None, name, class_name)
-        beside = (folder or Path()).joinpath(top, *inner)
-        for path in (beside.with_suffix(".py"), beside):
-            if path.exists():
-                return Source(path.stem, path.resolve(), class_name=class_name)
     raise UserError(
         f"There is no controller {name!r}.{suggestion(name, ours)} Give a .py file, a folder, "
         f"package.module:Class, or one of: {', '.join(ours)}."
@@ -92,26 +102,46 @@ def main_file(path: Path) -> Path:
     raise UserError(f"The folder {path} should have its controller in one of: {', '.join(usual)}.")
 
 
-def _import_file(file: Path) -> ModuleType:
+def _import_file(file: Path, is_package: bool) -> ModuleType:
     """Import the file as part of a package made from its folder, so that entries may share file names."""
-    folder = file.parent
-    if not folder.is_relative_to(bundled.CONTROLLERS):
-        _make_neighbours_importable(folder)
-    package = "_gvgai_entry_" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
-    if package not in sys.modules:
-        sys.modules[package] = importlib.util.module_from_spec(ModuleSpec(package, None, is_package=True))
-        sys.modules[package].__path__.append(str(folder))
-    name = f"{package}.{file.stem.replace('.', '_')}"
-    if name not in sys.modules:
-        spec = importlib.util.spec_from_file_location(name, file, submodule_search_locations=None)
-        assert spec and spec.loader
-        sys.modules[name] = importlib.util.module_from_spec(spec)
+    if not file.is_relative_to(bundled.CONTROLLERS):
+        _make_neighbours_importable(file.parent)
+    package = _package_of(file.parent, is_package)
+    if is_package and file.name == "__init__.py":
+        return package
+    name = f"{package.__name__}.{file.stem.replace('.', '_')}"
+    return _execute(importlib.util.spec_from_file_location(name, file, submodule_search_locations=None))
+
+
+def _package_of(folder: Path, is_package: bool) -> ModuleType:
+    """A module that holds a folder's files. If the user named the folder, it imports under that name too."""
+    name = "_gvgai_entry_" + hashlib.sha256(f"{folder} {is_package}".encode()).hexdigest()[:12]
+    if is_package and (folder / "__init__.py").is_file():
+        spec = importlib.util.spec_from_file_location(name, folder / "__init__.py")
+    else:
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [str(folder)]
+    is_free = folder.name.isidentifier() and not _is_importable(folder.name)
+    return _execute(spec, *[folder.name] * (is_package and is_free))
+
+
+def _execute(spec: ModuleSpec | None, *aliases: str) -> ModuleType:
+    assert spec
+    if spec.name not in sys.modules:
+        module = importlib.util.module_from_spec(spec)
+        sys.modules.update(dict.fromkeys((spec.name, *aliases), module))
         try:
-            spec.loader.exec_module(sys.modules[name])
+            if spec.origin and spec.loader:
+                spec.loader.exec_module(module)
         except BaseException:
-            del sys.modules[name]
+            for name in (spec.name, *aliases):
+                del sys.modules[name]
             raise
-    return sys.modules[name]
+    return sys.modules[spec.name]
+
+
+def _is_importable(name: str) -> bool:
+    return name in sys.modules or importlib.util.find_spec(name) is not None
 
 
 def _make_neighbours_importable(folder: Path) -> None:

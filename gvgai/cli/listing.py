@@ -3,25 +3,22 @@
 import ast
 import itertools
 import json
-from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gvgai import bundled
-
-
-class Kind(StrEnum):
-    games = "games"
-    controllers = "controllers"
-    sets = "sets"
-    official = "official"
+from gvgai.errors import UserError, printable
 
 
 def list_command(
     kind: Annotated[
-        Kind | None, typer.Argument(help="One kind only. 'official' lists the games under GVGAI_GAMES.")
+        str | None,
+        typer.Argument(
+            help="games, controllers, sets, official (the games under GVGAI_GAMES), or a set's name."
+        ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print names and summaries as JSON.")] = False,
 ) -> None:
@@ -29,9 +26,16 @@ def list_command(
     from rich.console import Console
     from rich.table import Table
 
-    finders = {Kind.games: _games, Kind.controllers: _controllers, Kind.sets: _sets, Kind.official: _official}
-    kinds = [kind] if kind else [Kind.games, Kind.controllers, Kind.sets]
-    sections = {one.value: finders[one]() for one in kinds}
+    from gvgai.sets import set_names
+    from gvgai.vgdl.diagnostics import suggestion
+
+    finders = {"games": _games, "controllers": _controllers, "sets": _sets, "official": _official}
+    finders |= {name: partial(_members, name) for name in set_names()}
+    if kind and kind not in finders:
+        raise UserError(
+            f"Cannot list {kind!r}.{suggestion(kind, finders)} Choose from: {', '.join(finders)}."
+        )
+    sections = {one: finders[one]() for one in ([kind] if kind else ["games", "controllers", "sets"])}
     if as_json:
         print(json.dumps(sections, indent=2))
         return
@@ -40,7 +44,7 @@ def list_command(
         table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
         table.add_column(style="cyan", no_wrap=True)
         for row in rows.items():
-            table.add_row(*row)
+            table.add_row(*map(printable, row))
         console.print(f"{title.capitalize()} ({len(rows)})", style="bold")
         console.print(table)
 
@@ -70,8 +74,14 @@ def _sets() -> dict[str, str]:
     return rows
 
 
+def _members(set_name: str) -> dict[str, str]:
+    from gvgai.sets import set_members
+
+    summaries = _games()
+    return {name: summaries.get(name, "") for name in set_members(set_name)}
+
+
 def _official() -> dict[str, str]:
-    from gvgai.errors import UserError
     from gvgai.sets import HOW_TO_GET_OFFICIAL_GAMES, game_folders
 
     rows = {}

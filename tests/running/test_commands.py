@@ -68,6 +68,7 @@ def test_both_recordings_reproduce(command):
         ("run maze.txt --save ada.py", "--overwrite"),
         ("run maze.txt --save ada.py/a", "not a folder"),
         ("run maze.txt --log a --seed 3000000000", "32-bit"),
+        ("list controlers", "Did you mean 'controllers'"),
         ("run maze.txt --act-ms 0", "above 0"),
         ("run maze.txt -p SPEED", "NAME=VALUE"),
     ],
@@ -83,4 +84,5 @@ def test_list(command):
     assert {"random", "mcts", "olets"} <= listing["controllers"].keys()
     assert listing["sets"]["sixty"].startswith("60 games")
     assert all(listing["games"].values()) and all(listing["controllers"].values())
+    assert "gridphysics/zelda" in command("list cig2014-training")[1]
     assert "donothing" in command("list controllers")[1]

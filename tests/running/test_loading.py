@@ -98,6 +98,14 @@ def test_entries_keep_their_own_helpers(write):
     assert [load_controller(team).colours for team in ("red", "blue")] == [("red", "red"), ("blue", "blue")]
 
 
+@pytest.mark.parametrize(("package", "text"), [("green", "green"), ("pink", "pink.agent:Greedy")])
+def test_a_package_can_import_itself_by_name(write, package, text):
+    write(f"{package}/__init__.py", "SIZE = 3")
+    write(f"{package}/notes.py", "from . import SIZE")
+    write(f"{package}/agent.py", source(before=f"from {package}.notes import SIZE", body="size = SIZE"))
+    assert load_controller(text).size == 3
+
+
 def test_the_most_derived_class_is_the_controller(write):
     write("ada.py", source("Base") + "class Tuned(Base): pass")
     assert load_controller("ada.py").__name__ == "Tuned"
@@ -121,6 +129,8 @@ def test_the_most_derived_class_is_the_controller(write):
         (source().replace('state, timer, depth: int = 1, label="x"', ""), "ada.py", "cannot be made from"),
         ("", "mcts:final_move=best", "one of robust, max"),
         ("", "mcts:roulette=maybe", "true or false"),
+        ("", "mcts:20", "key=value"),
+        ("", "mcts:roulette", "key=value"),
         ("", "random:depth=1", "takes none"),
     ],
 )
