@@ -78,6 +78,7 @@ class Search:
         self.seen = {situation(start)}
         self.best_value = -math.inf
         self.best_path: tuple[Step, ...] = ()
+        self.is_spent = False
 
     def run(self, timer: Timer) -> None:
         for _ in iterations(timer, len(Action)):
@@ -138,14 +139,14 @@ class AStar(Controller):
 
     def plan_ahead(self, state: StateObservation, timer: Timer) -> None:
         """Search on from where the plan will end; when it has ended, take the best path as the next plan."""
-        if self.search is None:
+        if self.search is None or self.search.is_spent:  # freed here, while there is time for it
             self.search = Search(
                 self.plan[-1].expected if self.plan else state, self.heuristics, self.horizon
             )
         self.search.run(timer)
         if not self.plan:
             self.plan.extend(self.search.best_path)
-            self.search = None
+            self.search.is_spent = True
 
     def climb(self, state: StateObservation, timer: Timer) -> Action:
         """Steepest ascent, judging each action by the worst of a few samples."""

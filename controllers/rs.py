@@ -8,7 +8,7 @@ import math
 from gvgai import Action, Controller, StateObservation, Timer
 from gvgai.planning import actions_of, advances_left, iterations, random_plans, require, values_of
 
-BATCH = 20  # plans scored by one call of the compiled model
+BATCH = 20  # plans scored by one call of the compiled model, once smaller batches have shown the pace
 
 
 class RandomSearch(Controller):
@@ -20,8 +20,9 @@ class RandomSearch(Controller):
         actions = [*actions_of(state), Action.NIL]
         depth = min(self.depth, advances_left(timer))
         best_value, best_action = -math.inf, Action.NIL
-        for _ in iterations(timer, depth):
-            plans = random_plans(actions, min(BATCH, advances_left(timer) // depth), depth)
+        for done in iterations(timer, depth):
+            count = min(1 + done, BATCH, advances_left(timer) // depth)
+            plans = random_plans(actions, count, depth)
             values = values_of(state.evaluate(plans), prize=1000)
             if values.max() > best_value:
                 best_value, best_action = values.max(), Action(plans[values.argmax(), 0])
