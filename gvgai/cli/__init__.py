@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gvgai.cli.compete import check_entry, compete, results
 from gvgai.cli.listing import list_command
 from gvgai.cli.play import play
 from gvgai.cli.replay import replay
@@ -21,6 +22,9 @@ def gvgai() -> None:
 app.command()(run)
 app.command()(play)
 app.command()(replay)
+app.command()(compete)
+app.command()(results)
+app.command()(check_entry)
 app.command("list")(list_command)
 
 
