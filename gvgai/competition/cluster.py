@@ -19,6 +19,8 @@ from gvgai.engine.cache import ENGINE_DIGEST
 from gvgai.errors import UserError
 from gvgai.sets import game_folders
 
+CONNECT_SECONDS = 10.0
+
 
 class _Outpost(WorkerPlugin):
     """One event on one worker. The scheduler gives it to every worker, including those that join later."""
@@ -83,7 +85,7 @@ class _Outpost(WorkerPlugin):
 class ClusterPool:
     def __init__(self, venue: Venue, address: str) -> None:
         try:
-            self._client = Client(address, timeout=10, set_as_default=False)
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise UserError(f"No Dask scheduler answers at {address}: {error}") from None
         self.threads = sum(self._client.nthreads().values())

@@ -1,5 +1,6 @@
 """The competition file: its keys, and messages for the mistakes that can be made in it."""
 
+import re
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn, get_args
@@ -16,6 +17,8 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 from pydantic_core import ErrorDetails
@@ -33,14 +36,22 @@ MAX_FILE_BYTES = 2**20
 
 
 def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list) or value is None else [value]
+    if isinstance(value, str) and ", " in value and "=" not in value:
+        raise ValueError(f"Put a list in square brackets: [{value}]")
+    return value if isinstance(value, list) else [value]
 
 
 def _level(value: Any) -> int | str:
     if isinstance(value, str) and value.strip().isdecimal():
         value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int | str) or (isinstance(value, int) and value < 0):
-        raise ValueError("A level is a number from 0, or a file")
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | str)
+        or re.fullmatch(r"[\d\s,.-]*[,.\s-][\d\s,.-]*|all", str(value))
+    ):
+        raise ValueError(
+            "A level is a number from 0, or a file. List them as in [0, 1, 2], or leave the key out for all"
+        )
     return value
 
 
@@ -52,6 +63,17 @@ Levels = Annotated[
 
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_slips(cls, value: Any, info: ValidationInfo) -> Any:
+        if value is None:
+            raise ValueError("This is empty. Give it a value, or remove it")
+        if isinstance(value, bool) and info.field_name not in ("secret", "trusted"):
+            raise ValueError(
+                f"This cannot be {str(value).lower()}, which is also how YAML reads yes, no, on and off"
+            )
+        return value
 
 
 class GameItem(_Section):
@@ -237,16 +259,21 @@ def _explain(error: ErrorDetails) -> str:
         return f"The key {word} is missing. Add, for example, `{word}: {examples[word]}`."
     if kind == "literal_error":
         return f"There is no such phase.{suggestion(str(given), PHASES)} The phases: {', '.join(PHASES)}."
+    if kind == "value_error":
+        return error["msg"].removeprefix("Value error, ") + "."
     if given is None or kind == "too_short":
         return "This is empty. Give it a value, or remove it."
     if kind in ("model_type", "dict_type"):
         example = {"clocks": "act_ms: 40", "limits": "memory_mb: 2048", "phases": "test: {games: test}"}
         inner = example.get(word, "depth: 20")
         return f"This takes keys of its own, as in `{word}: {{{inner}}}`, not {given!r:.80}."
-    message = error["msg"].removeprefix("Value error, ").replace("Input", "This").partition(", ")[0]
-    message = "A level is a number from 0, or a file" if kind == "value_error" else message
-    hint = {"string_type": " Put it in quotes.", "float_parsing": " Write the number alone, with no unit."}
-    return f"{message.replace('a valid ', 'of the type ')}, not {given!r:.80}.{hint.get(kind, '')}"
+    wanted = {
+        "int": "be a whole number",
+        "float": "be a number, with no unit",
+        "bool": "be true or false",
+        "string": "be text, in quotes if need be",
+    }.get(kind.partition("_")[0], error["msg"].removeprefix("Input should "))
+    return f"This should {wanted}, not {given!r:.80}."
 
 
 def _section_at(key: Key) -> type[BaseModel]:
