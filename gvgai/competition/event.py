@@ -168,18 +168,16 @@ class Event:
 
     def _places_of(self, item: GameItem) -> list[str | Path]:
         path = self._file.folder / Path(item.game).expanduser()
+        texts = sorted(path.glob("[!.]*.txt")) if path.is_dir() else []
+        games: list[str | Path] = [file for file in texts if b"SpriteSet" in file.read_bytes()]
         if item.game in set_names():
-            if path.is_dir() and any(path.glob("*_lvl0.txt")):
-                self.notes.append(f"`{item.game}` is the bundled set. For the folder, write `./{item.game}`.")
+            if games:
+                raise UserError(
+                    f"{item.game} is both a bundled set and a folder of games. Write ./{item.game} for the folder, or rename it."
+                )
             return list(game_set(item.game))
-        if path.is_dir():
-            files = [
-                file
-                for file in sorted(path.glob("[!.]*.txt"))
-                if file.with_stem(f"{file.stem}_lvl0").exists()
-            ]
-            if files:
-                return list(files)
+        if games:
+            return games
         for file in (path, Path(f"{path}.txt")):
             if file.is_file():
                 return [file]
