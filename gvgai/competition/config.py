@@ -132,9 +132,9 @@ class LimitsSection(_Section):
     load_seconds: PositiveFloat = Limits.load_seconds
     practice_seconds: PositiveFloat = Limits.practice_seconds
     sleep_ms: PositiveFloat = Limits.sleep_ms
-    memory_mb: int = Field(Limits.memory_mb, ge=256, le=2**30)  # the engine alone takes most of the least
-    scratch_mb: int = Field(Limits.scratch_mb, ge=1, le=2**30)
-    log_kb: int = Field(Limits.log_kb, ge=0, le=2**16)
+    memory_mb: int = Field(default=Limits.memory_mb, ge=256, le=2**30)  # the engine alone takes most of the least
+    scratch_mb: int = Field(default=Limits.scratch_mb, ge=1, le=2**30)
+    log_kb: int = Field(default=Limits.log_kb, ge=0, le=2**16)
 
 
 class Settings(_Section):
@@ -146,7 +146,7 @@ class Settings(_Section):
     repetitions: PositiveInt = 1
     secret: bool | None = None
     seed: int | None = None
-    max_ticks: int = Field(MAX_TICKS, ge=1, le=10**6)
+    max_ticks: int = Field(default=MAX_TICKS, ge=1, le=10**6)
     clocks: ClocksSection = ClocksSection()
     limits: LimitsSection = LimitsSection()
     trusted: bool = False
@@ -279,7 +279,7 @@ def _explain(error: ErrorDetails) -> str:
 def _section_at(key: Key) -> type[BaseModel]:
     if "games" in key:
         return GameItem
-    sections = {
+    sections: dict[str, type[BaseModel]] = {
         "controllers": ControllerItem,
         "phases": PhaseSection,
         "clocks": ClocksSection,
