@@ -131,7 +131,7 @@ def _show(results: Results) -> None:
     for phase in results.phases:
         console.print()
         console.print(tables.terminal_table(results, phase))
-    lines = [report.clock_rules(results.clocks, results.max_ticks), report.what_decides(results)]
+    lines = [report.describe(results.rules), report.what_decides(results)]
     if any(one.disqualified for phase in results.phases for one in phase.standings):
         lines.append(f"The reasons for disqualifications are in {results.folder / tables.FEEDBACK}.")
     lines.append(f"Report: {results.folder / report.FILE_NAME}")

@@ -69,7 +69,7 @@ class _Section(BaseModel):
     def _refuse_slips(cls, value: Any, info: ValidationInfo) -> Any:
         if value is None:
             raise ValueError("This is empty. Give it a value, or remove it")
-        if isinstance(value, bool) and info.field_name not in ("secret", "trusted"):
+        if isinstance(value, bool) and info.field_name not in ("secret", "trusted", "forward_model"):
             raise ValueError(
                 f"This cannot be {str(value).lower()}, which is also how YAML reads yes, no, on and off"
             )
@@ -132,7 +132,9 @@ class LimitsSection(_Section):
     load_seconds: PositiveFloat = Limits.load_seconds
     practice_seconds: PositiveFloat = Limits.practice_seconds
     sleep_ms: PositiveFloat = Limits.sleep_ms
-    memory_mb: int = Field(default=Limits.memory_mb, ge=256, le=2**30)  # the engine alone takes most of the least
+    memory_mb: int = Field(
+        default=Limits.memory_mb, ge=256, le=2**30
+    )  # the engine alone takes most of the least
     scratch_mb: int = Field(default=Limits.scratch_mb, ge=1, le=2**30)
     log_kb: int = Field(default=Limits.log_kb, ge=0, le=2**16)
 
@@ -149,12 +151,15 @@ class Settings(_Section):
     max_ticks: int = Field(default=MAX_TICKS, ge=1, le=10**6)
     clocks: ClocksSection = ClocksSection()
     limits: LimitsSection = LimitsSection()
+    forward_model: bool = True
     trusted: bool = False
     readable: Annotated[list[Text], BeforeValidator(_as_list)] = []
 
     @property
     def rules(self) -> Rules:
-        return Rules(Clocks(**dict(self.clocks)), Limits(**dict(self.limits)), self.max_ticks)
+        return Rules(
+            Clocks(**dict(self.clocks)), Limits(**dict(self.limits)), self.max_ticks, self.forward_model
+        )
 
 
 class CompetitionFile:

@@ -180,7 +180,7 @@ def _describe(event: Event, secret: int) -> dict[str, Any]:
 def _introduction(event: Event, store: Store) -> Iterator[str]:
     games, total = sum(len(phase.games) for phase in event.phases), store.scheduled()
     yield f"{event.name}: {len(event.entries)} controller(s), {games} game(s), {total:,} episode(s)."
-    yield report.clock_rules(event.rules.clocks, event.rules.max_ticks)
+    yield report.describe(event.rules)
     if unconfined := [entry.name for entry in event.entries if entry.trusted]:
         yield f"Trusted, and so not confined: {', '.join(unconfined)}."
     if (left := len(store.unplayed())) < total:

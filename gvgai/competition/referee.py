@@ -77,7 +77,12 @@ class Referee:
             for entrant in entrants:
                 seats.callback(entrant.leave)
             episode = Episode(
-                state, entrants, job.rules.clocks, controller_seed=job.controller_seed, sealed=True
+                state,
+                entrants,
+                job.rules.clocks,
+                controller_seed=job.controller_seed,
+                sealed=True,
+                forward_model=job.rules.forward_model,
             )
             result = episode.play()
         offences = tuple(

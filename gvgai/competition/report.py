@@ -9,8 +9,8 @@ import jinja2
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
-from gvgai.clocks import Clocks
 from gvgai.competition import ranking, tables
+from gvgai.competition.rules import Rules
 from gvgai.competition.standings import Results
 from gvgai.competition.store import Store
 from gvgai.errors import printable
@@ -38,7 +38,7 @@ def write(results: Results, store: Store, out: Path) -> None:
     )
     page = environment.from_string(template).stream(
         results=results,
-        clock_rules=clock_rules(results.clocks, results.max_ticks),
+        rules=describe(results.rules),
         what_decides=what_decides(results),
         ranking=ranking,
         clips=_clips(results, store),
@@ -50,8 +50,9 @@ def write(results: Results, store: Store, out: Path) -> None:
         file.writelines(page)
 
 
-def clock_rules(clocks: Clocks, max_ticks: int) -> str:
-    length = f"An episode lasts at most {max_ticks:,} ticks."
+def describe(rules: Rules) -> str:
+    clocks, length = rules.clocks, f"An episode lasts at most {rules.max_ticks:,} ticks."
+    length += "" if rules.forward_model else " There is no forward model."
     if clocks.advances:
         return f"Budget: {clocks}, as counted by the entrants themselves in good faith. {length}"
     return f"Clocks (CPU time): {clocks}; disqualified over {clocks.disqualify_ms - 1:g} ms. {length}"

@@ -28,6 +28,8 @@ class Rules:
     clocks: Clocks = STANDARD_CLOCKS
     limits: Limits = Limits()
     max_ticks: int = MAX_TICKS
+    forward_model: bool = True
+    """False for the learning track, where entrants' states have no rules and cannot be advanced."""
 
 
 class Offence(StrEnum):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from gvgai.clocks import Clocks
 from gvgai.competition import ranking
-from gvgai.competition.rules import Offence
+from gvgai.competition.rules import Offence, Rules
 from gvgai.competition.store import Row, Store
 from gvgai.errors import UserError
 
@@ -102,8 +102,8 @@ class Results:
         self.folder = store.path.parent
         self.event: dict[str, Any] = store.fact("event")
         self.name: str = self.event["name"]
-        self.clocks = Clocks(**self.event["rules"]["clocks"])
-        self.max_ticks: int = self.event["rules"]["max_ticks"]
+        self.rules = TypeAdapter(Rules).validate_python(self.event["rules"])
+        self.clocks = self.rules.clocks
         self.episodes = store.scheduled()
         self.unit = "advances" if self.clocks.advances else "ms"
         self._store = store
@@ -132,7 +132,7 @@ class Results:
             if row.phase == name:
                 _count(standings[row.controller], row)
                 won = row.outcome == "WIN"
-                time = ranking.counted_time(won, row.ticks, self.max_ticks)
+                time = ranking.counted_time(won, row.ticks, self.rules.max_ticks)
                 plays[row.game][row.level, row.repetition][:, column[row.controller]] += (
                     won,
                     row.score,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from gvgai.competition.config import CompetitionFile, ControllerItem
@@ -22,7 +23,7 @@ def try_entries(
     if competition:
         file = CompetitionFile(find_competition(competition))
         rules, readable = file.settings.rules, [file.folder / path for path in file.settings.readable]
-    rules = Rules(rules.clocks, rules.limits, ticks)
+    rules = replace(rules, max_ticks=ticks)
     loaded = [load_game(name) for name in games or game_set("training")[:3]]
     found = submissions(ControllerItem(controller=place, trusted=trusted), Path(), [])
     with workspace() as copies, closing(Referee(Venue(copies, tuple(readable)))) as referee:

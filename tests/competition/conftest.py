@@ -130,9 +130,9 @@ class Arena:
         (found,) = submissions(ControllerItem(controller=str(folder), trusted=trusted), Path(), [])
         return take_copy(found, self.copies, number, ())
 
-    def play(self, *entries, seed=1, clocks=None, max_ticks=10, **limits):
+    def play(self, *entries, seed=1, clocks=None, max_ticks=10, forward_model=True, **limits):
         board = Board("walk", WALK, WALK_LEVEL) if len(entries) == 1 else Board("race", RACE, RACE_LEVEL)
-        rules = Rules(clocks or Clocks(), Limits(**limits), max_ticks)
+        rules = Rules(clocks or Clocks(), Limits(**limits), max_ticks, forward_model)
         played = self.referee.play(Job(board, seed, 0, entries, rules))
         player = played.result.players[0]
         return SimpleNamespace(

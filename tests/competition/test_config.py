@@ -95,9 +95,9 @@ def test_games_come_from_a_folder_and_later_phases_are_secret_unless_told_otherw
 
 
 def test_a_folder_of_games_is_not_mistaken_for_the_set_of_its_name(course):
-    course.write("test/walk.txt", (course.folder / "walk.txt").read_text())
-    with pytest.raises(UserError, match=r"Write \./test"):
-        Event(CompetitionFile(course.write("cup.yaml", "games: test\ncontrollers: random")))
+    course.write("training/walk.txt", (course.folder / "walk.txt").read_text())
+    with pytest.raises(UserError, match=r"Write \./training"):
+        Event(CompetitionFile(course.write("cup.yaml", "games: training\ncontrollers: random")))
 
 
 @pytest.mark.parametrize("path", sorted(bundled.COMPETITIONS.glob("*.yaml")), ids=lambda path: path.stem)

@@ -214,6 +214,11 @@ def test_it_is_told_nothing_of_the_real_games_future(arena):
     assert arena.run("import gvgai; gvgai.debug.sprites(state)").outcome == Outcome.DISQUALIFIED
 
 
+def test_the_learning_track_withholds_the_forward_model(arena):
+    assert arena.play(arena.enter(), forward_model=False).outcome == Outcome.WIN
+    assert "NoForwardModel" in arena.play(arena.enter("state.copy()"), forward_model=False).disqualification
+
+
 def test_without_confinement_a_strangers_entry_does_not_run(new_arena, monkeypatch, tmp_path):
     monkeypatch.setattr(confinement, "obstacle", lambda: "that needs Linux")
     arena = new_arena()

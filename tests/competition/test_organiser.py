@@ -93,7 +93,7 @@ def test_only_what_has_changed_is_played_again_and_old_results_do_not_count(cup,
         event = Event(CompetitionFile(course.file))
         event.copy_entries(tmp_path_factory.mktemp("copies"), course.out)
         with Store(course.out, writing=True) as store:
-            store.set_schedule({}, event.fixtures(store.secret_seed()))
+            store.set_schedule({}, event.fixtures(event.seed or store.secret_seed()))
             return len(store.unplayed())
 
     def after_editing(name, old, new):
@@ -111,7 +111,12 @@ def test_only_what_has_changed_is_played_again_and_old_results_do_not_count(cup,
     assert after_editing("in/ada.py", "thinking", "pondering") == 2 + 12
     assert after_editing("cup.yaml", "donothing", "random, donothing") == 2 + 16
     assert after_editing("cup.yaml", "repetitions: 2", "repetitions: 3") == 16
-    for old, new in (("advances: 20", "advances: 21"), ("ticks: 12", "ticks: 13"), ("name", "seed: 1\nname")):
+    for old, new in (
+        ("advances: 20", "advances: 21"),
+        ("ticks: 12", "ticks: 13"),
+        ("name", "seed: 1\nname"),
+        ("name", "forward_model: no\nname"),
+    ):
         assert after_editing("cup.yaml", old, new) == 32
 
     course.enter("in/broken.py")
