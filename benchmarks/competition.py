@@ -79,9 +79,7 @@ def cost(folder: Path) -> None:
     for clock, brief, whole in zip(("CPU", "wall"), short, long, strict=True):
         per_episode = brief / episodes
         per_tick = (whole - per_episode * long_episodes) / (ticks - long_episodes)
-        print(
-            f"{clock}: {per_episode * 1000:.1f} ms an episode, {per_tick * 1000:.3f} ms a tick ({ticks:,} ticks)"
-        )
+        print(f"{clock}: {per_episode * 1000:.1f} ms an episode, {per_tick * 1000:.3f} ms a tick")
 
 
 def busy(folder: Path) -> None:

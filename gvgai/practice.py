@@ -61,17 +61,21 @@ def practice_states(players: int = 1) -> tuple[StateObservation, ...]:
     return tuple(game.start(Level(text)) for text in (level, level.replace("b", " ")))
 
 
-def warm_up(make: MakeController, clocks: Clocks = STANDARD_CLOCKS, players: int = 1) -> None:
+def warm_up(
+    make: MakeController, clocks: Clocks = STANDARD_CLOCKS, players: int = 1, forward_model: bool = True
+) -> None:
     """Let a controller play a few ticks of each practice game, and call its `warm_up` hook."""
     lenient = replace(clocks, enforced=False)
     seat = LocalSeat(make, lenient)
     seats: list[Seat] = [seat, *[_Idle()] * (players - 1)]
     for start in practice_states(players):
-        episode = Episode(start.copy(same_future=True), seats, lenient, sealed=True)
+        episode = Episode(
+            start.copy(same_future=True), seats, lenient, sealed=True, forward_model=forward_model
+        )
         for _ in range(PRACTICE_TICKS):
             episode.step()
         episode.finish()
-    seat.controller.warm_up(start.observed_by(0, 0, sealed=True), clocks.timer(clocks.act_ms))
+    seat.controller.warm_up(start.observed_by(0, 0, True, forward_model), clocks.timer(clocks.act_ms))
     # A full collection would walk all that Numba has loaded, which takes longer than a tick may.
     gc.freeze()
 

@@ -173,7 +173,8 @@ class Event:
         if item.game in set_names():
             if games:
                 raise UserError(
-                    f"{item.game} is both a bundled set and a folder of games. Write ./{item.game} for the folder, or rename it."
+                    f"{item.game} is both a bundled set and a folder of games. "
+                    f"Write ./{item.game} for the folder, or rename it."
                 )
             return list(game_set(item.game))
         if games:

@@ -167,7 +167,7 @@ def _load(control: socket.socket, orders: Orders) -> MakeController:
     if line.receive(control) == line.PRACTISE:
         # A controller that fails in practice may yet play the real games, and is judged on those.
         with suppress(Exception, SystemExit), _ended_if_stuck(orders.rules):
-            warm_up(make, orders.rules.clocks, orders.players)
+            warm_up(make, orders.rules.clocks, orders.players, orders.rules.forward_model)
     gc.freeze()
     sys.stdout.flush()
     return make

@@ -147,8 +147,8 @@ class Store:
             episode = (key, board_key, job.seed, job.rules.max_ticks, result.ticks)
             self._db.execute("INSERT OR IGNORE INTO episodes VALUES (?, ?, ?, ?, ?)", episode)
             self._db.executemany(
-                "INSERT OR IGNORE INTO seats VALUES (:key, :seat, :controller, :outcome, :score, :late_ticks, "
-                ":thinking_ms, :slowest_ms, :offence, :disqualification, :actions, :log)",
+                "INSERT OR IGNORE INTO seats VALUES (:key, :seat, :controller, :outcome, :score, "
+                ":late_ticks, :thinking_ms, :slowest_ms, :offence, :disqualification, :actions, :log)",
                 seats,
             )
 

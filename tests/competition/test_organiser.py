@@ -128,7 +128,7 @@ def test_only_what_has_changed_is_played_again_and_old_results_do_not_count(cup,
 @pytest.mark.skipif(sys.platform != "linux", reason="needs signals")
 def test_after_ctrl_c_or_kill_the_same_command_resumes_to_the_same_result(confinable, course):
     course.enter("wander.py", "time.sleep(0.002); return random.choice(state.available_actions)")
-    text = "games: walk.txt\nrepetitions: 40\nseed: 3\nmax_ticks: 9\nclocks: {advances: 9}\ncontrollers: wander.py"
+    text = "{games: walk, repetitions: 40, seed: 3, max_ticks: 9, clocks: {advances: 9}, controllers: wander}"
     course.write("cup.yaml", text)
     arguments = ("compete", course.file, "--out", course.out, "--jobs", 1)
     for number in (signal.SIGINT, signal.SIGKILL):

@@ -22,8 +22,8 @@ def cup(confinable, new_course):
     entries = [
         f'{{controller: {"rude" if n == 2 else "ada"}.py, name: "{name}"}}' for n, name in enumerate(names)
     ]
-    text = f"name: <i>Cup\nmax_ticks: 30\nphases: {{training: walk, test: walk}}\ncontrollers: [{', '.join(entries)}]"
-    course.write("cup.yaml", text)
+    text = f"name: <i>Cup\nmax_ticks: 30\nphases: {{training: walk, test: walk}}\n"
+    course.write("cup.yaml", f"{text}controllers: [{', '.join(entries)}]")
     course.printed = course.compete()
     return course
 
