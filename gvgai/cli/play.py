@@ -1,7 +1,7 @@
 """`gvgai play`"""
 
-import sys
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from typing import Annotated
 
 import typer
 
@@ -10,8 +10,6 @@ from gvgai.cli.replay import Images, Speed, summary
 from gvgai.clocks import Clocks
 from gvgai.results import MAX_TICKS
 
-if TYPE_CHECKING:
-    from gvgai.game import Game
 
 
 def play(
@@ -38,12 +36,7 @@ def play(
     from gvgai.game import load_game
     from gvgai.render.play_window import PlayWindow, Setup
 
-    def load() -> "Game":
-        game = load_game(game_name, parameters_from(parameters))
-        for warning in game.warnings:
-            print(warning, file=sys.stderr)
-        return game
-
+    load = partial(load_game, game_name, parameters_from(parameters))
     clocks = Clocks(act_ms=act_ms, enforced=False)
     setup = Setup(
         load,

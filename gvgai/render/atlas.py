@@ -9,7 +9,7 @@ from PIL import Image
 
 from gvgai.render.colors import INK, PALETTE, RGB, WHITE
 from gvgai.render.image_files import find_images
-from gvgai.render.looks import Look, choose_looks, ground_type
+from gvgai.render.looks import Look, choose_looks, ground_type, image_name
 from gvgai.render.tiles import SIDE, Pixels, Pose, outlined, tile_set
 from gvgai.vgdl.description import Description, SpriteType
 
@@ -62,6 +62,8 @@ class Atlas:
         self, type_: SpriteType, pick: int, frames: list[list[Image.Image]], color: RGB, is_tile: bool
     ) -> None:
         shrink = type_.values["shrinkfactor"]
+        if is_tile and image_name(type_).lower() not in ("", *tile_set()):
+            shrink = min(shrink, 1)  # more makes up for the margins of an image that is not here
         share = shrink
         if is_tile:  # tiles of small things are drawn small already, and should not shrink twice
             left, top, right, bottom = frames[0][0].getbbox() or (0, 0, 1, 1)
@@ -119,7 +121,8 @@ def _from_tile(type_: SpriteType, look: Look) -> tuple[int, list[list[Image.Imag
     mirrored = pixels[:, ::-1] if pose in (Pose.MIRRORS, Pose.SCATTERS) else pixels
     is_steered = type_.sprite_class in _STEERING
     is_continuous = bool(type_.values["physicstype"])
-    if is_steered or pose is Pose.TURNS:
+    # A FlakAvatar keeps pointing where it fires as it slides sideways.
+    if is_steered or (pose is Pose.TURNS and type_.sprite_class != "FlakAvatar"):
         pointing_right = Image.fromarray(np.rot90(pixels, -1) if pose is Pose.TURNS else pixels)
         turned = _turned(pointing_right, _FINE_ANGLES if is_steered or is_continuous else 4)
         return BY_ROTATION if is_steered else BY_ORIENTATION, [turned]

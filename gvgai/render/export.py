@@ -1,5 +1,6 @@
 """A replay as a GIF, or one of its ticks as a PNG. Neither needs a display."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import BinaryIO
@@ -17,6 +18,7 @@ from gvgai.render.tiles import Pixels
 from gvgai.replays import Replay
 
 _FRAME_MS = 50  # slower ticks are split into frames of about this length, so that sprites glide
+_SHORTEST_FRAME_MS = 20  # browsers slow down anything shorter, so faster ticks are skipped
 _LAST_FRAME_MS = 1500
 
 
@@ -26,7 +28,7 @@ def save_png(
     scene = scene_of(replay, images)
     for state in islice(replay.states(), max(tick - 20, 0), tick + 1):  # enough to see who faces where
         scene.follow(state)
-    Image.fromarray(photograph(scene, _size(scene, tile_size))).save(file, "PNG")
+    Image.fromarray(photograph(scene, _size(scene, tile_size), hint=None)).save(file, "PNG")
 
 
 def save_gif(
@@ -48,7 +50,8 @@ def film(
     ticks = ticks or range(replay.result.ticks + 1)
     tick_ms = 1000 / (speed or natural_speed(replay.game))
     parts = min(max(1, round(tick_ms / _FRAME_MS)), 4)
-    frame_ms = max(20, round(tick_ms / parts / 10) * 10)  # a GIF counts hundredths, and browsers slow down 1
+    stride = math.ceil(_SHORTEST_FRAME_MS / tick_ms)
+    frame_ms = round(tick_ms * stride / parts / 10) * 10  # a GIF counts hundredths
     for state in islice(replay.states(), ticks.start, ticks.stop):
         if state.tick == ticks.start:
             scene.jump(state)
@@ -56,13 +59,14 @@ def film(
             scene.follow(state)
             yield from ((photograph(scene, size, part / parts), frame_ms) for part in range(1, parts))
         is_last = state.is_over or state.tick == ticks[-1]
-        yield photograph(scene, size), _LAST_FRAME_MS if is_last else frame_ms
+        if is_last or (state.tick - ticks.start) % stride == 0:
+            yield photograph(scene, size), _LAST_FRAME_MS if is_last else frame_ms
 
 
-def photograph(scene: Scene, size: tuple[int, int], share: float = 1) -> Pixels:
+def photograph(scene: Scene, size: tuple[int, int], share: float = 1, hint: str | None = "") -> Pixels:
     pixels = np.empty((size[1], size[0], 3), np.uint8)
     surface = pygame.image.frombuffer(pixels.data, size, "RGB")
-    scene.paint(surface, surface.get_rect(), share)
+    scene.paint(surface, surface.get_rect(), share, hint)
     return pixels
 
 

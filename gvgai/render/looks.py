@@ -1,13 +1,14 @@
 """Which tile and colour each sprite type gets, whether or not its author chose one."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from pathlib import PurePosixPath
 
-from gvgai.render.colors import PAINTS, RGB, difference, mix
+from gvgai.render.colors import INK, PAINTS, RGB, WHITE, difference, mix
 from gvgai.render.tiles import Tile, tile_set
 from gvgai.vgdl.description import Description, SpriteType
 from gvgai.vgdl.values import COLORS
@@ -39,6 +40,7 @@ _TILES_BY_CLASS = {
     "Passive": "crate boulder barrel ball",
     "": "block plate crystal statue",
 }
+_ROLES = ("wall", "floor", "missile", "target", "block")
 _ALIKE = 24  # colours that differ by less are hard to tell apart on a small tile
 
 
@@ -54,16 +56,18 @@ def choose_looks(description: Description) -> dict[int, Look]:
     looks = {
         type_.number: _painted(tile, _written_color(type_)) for type_ in types if (tile := _named(type_))
     }
+    taken: defaultdict[str, list[RGB]] = defaultdict(list)  # colours, by tile
+    for look in looks.values():
+        taken[look.tile.name].append(look.color)
     by_image: dict[tuple[str, RGB | None], Look] = {}
     for type_ in types:
         if type_.number in looks:
             continue
         image = (image_name(type_), _written_color(type_))
         if image not in by_image or not image_name(type_):
-            candidates = _candidates(description, type_)
-            first = next(candidates)
-            distinct = (look for look in (first, *candidates) if not _is_taken(look, looks))
-            by_image[image] = next(distinct, first) if _is_taken(first, looks) else first
+            distinct = (look for look in _candidates(description, type_) if _is_free(look, type_, taken))
+            by_image[image] = look = next(distinct, None) or next(_candidates(description, type_))
+            taken[look.tile.name].append(look.color)
         looks[type_.number] = by_image[image]
     return looks
 
@@ -118,8 +122,20 @@ def _painted(tile: Tile, paint: RGB | None) -> Look:
     return Look(tile, mix(paint, tile_set()["floor"].color, 0.3) if tile.kind == "ground" else paint)
 
 
-def _is_taken(look: Look, looks: dict[int, Look]) -> bool:
-    return any(look.tile is old.tile and difference(look.color, old.color) < _ALIKE for old in looks.values())
+def _is_floor(type_: SpriteType) -> bool:
+    """Whether it may look like an empty cell. With no image, a `ground` is a platform game's."""
+    return bool(re.search("floor|back" + ("|ground" if image_name(type_) else ""), type_.name.lower()))
+
+
+def _is_free(look: Look, type_: SpriteType, taken: defaultdict[str, list[RGB]]) -> bool:
+    if look.tile.name == "floor" and not _is_floor(type_) and _are_alike(look.color, look.tile.color):
+        return False
+    return not any(_are_alike(look.color, color) for color in taken[look.tile.name])
+
+
+@cache
+def _are_alike(first: RGB, second: RGB) -> bool:
+    return difference(first, second) < _ALIKE
 
 
 def _candidates(description: Description, type_: SpriteType) -> Iterator[Look]:
@@ -127,15 +143,21 @@ def _candidates(description: Description, type_: SpriteType) -> Iterator[Look]:
     assert type_.sprite_class
     by_class = next(names for part, names in _TILES_BY_CLASS.items() if re.search(part, type_.sprite_class))
     suggested = _suggested(description, type_)
+    if not suggested and type_.values["wMult"] != type_.values["hMult"]:
+        by_class = "block"  # a paddle or a platform, where a figure would be stretched
     tiles = [suggested] if suggested else [tile_set()[name] for name in by_class.split()]
     spoken = [_COLOR_WORDS[word] for word in _own_words(type_) if word in _COLOR_WORDS]
-    written = [paint] if (paint := _written_color(type_)) else []
+    paint = _written_color(type_)
+    # Not in the floor's own colour, which is close to that of the built-in wall.
+    written = [paint] if paint and not _are_alike(paint, tile_set()["floor"].color) else []
     # Beside an image, `color=` is rarely the colour that players saw.
     preferred = [*spoken, None, *written] if image_name(type_) else [*written, *spoken, None]
     if tiles[0].name == "floor":  # the commonest sprite of all: keep it quiet
         quiet = (replace(look, color=mix(look.color, tiles[0].color, 0.5)) for look in _in(tiles, preferred))
         yield from quiet
     yield from _in(tiles, preferred)
+    if tiles[0].fills_cell:  # a second kind of water should still be blue
+        yield from (Look(tiles[0], mix(tiles[0].color, tone, 0.3)) for tone in (INK, WHITE))
     yield from _in(tiles, [*PAINTS.values()])
     yield from _in([tile for tile in tile_set().values() if tile.kind == tiles[0].kind], [*PAINTS.values()])
 
@@ -148,13 +170,23 @@ def _suggested(description: Description, type_: SpriteType, kind: str = "") -> T
     """The tile that the words of a type's image, its name or its ancestors' names call to mind."""
     ancestors = (description.types[number].name for number in reversed(type_.lineage[:-1]))
     words = [*_own_words(type_), *(word for name in ancestors for word in _words(name))]
+    # A type called `boulder` is one, whatever stood in for it; but a `wall` may well be a tree.
+    own = [(word, tile.name) for word in _words(type_.name) if (tile := _tile_for(word))]
+    words[:0] = [word for word, name in own if name in word and name not in _ROLES]
     if type_.is_avatar:  # its class says more than these do
         words = [word for word in words if word not in ("avatar", "player")]
     for word in words:
         tile = _tile_for(word)
-        if tile and not (type_.is_avatar and tile.fills_cell):
+        if tile and _suits(tile, type_):
             return tile if kind in ("", tile.kind) else None
     return None
+
+
+def _suits(tile: Tile, type_: SpriteType) -> bool:
+    """An avatar must stand out, and so must anything that moves or acts, whatever its image."""
+    if tile.name == "floor":
+        return type_.sprite_class == "Immovable"
+    return not (type_.is_avatar and tile.fills_cell)
 
 
 def _own_words(type_: SpriteType) -> list[str]:

@@ -24,7 +24,8 @@ class Motion:
     def follow(self, state: StateObservation) -> None:
         old, new = self.sprites, debug.sprites(state)
         _, was, now = np.intersect1d(old["id"], new["id"], assume_unique=True, return_indices=True)
-        steps = np.zeros((2, len(new)))
+        # A transformed sprite is a new one, which only its last position ties to the old.
+        steps = np.array([new["x"] - new["last_x"], new["y"] - new["last_y"]], float)
         steps[:, now] = new["x"][now] - old["x"][was], new["y"][now] - old["y"][was]
         steps[:, np.abs(steps).max(axis=0) > _LONGEST_GLIDE * state.block_size] = 0
 

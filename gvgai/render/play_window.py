@@ -2,6 +2,7 @@
 
 import math
 import secrets
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -22,7 +23,7 @@ from gvgai.replays import Replay, save_replay
 from gvgai.results import MAX_TICKS
 from gvgai.seats import LocalSeat, Seat
 from gvgai.specs import ControllerSpec
-from gvgai.vgdl import VGDLError
+from gvgai.vgdl import Diagnostic, VGDLError
 
 HUMAN = "human"
 
@@ -46,6 +47,7 @@ class PlayWindow(Window):
         self.setup = setup
         self.level = level
         self.error = ""
+        self._warnings: tuple[Diagnostic, ...] = ()
         self._watched: dict[Path, tuple[int, int] | None] = {}
         self._specs = [None if name == HUMAN else ControllerSpec.parse(name) for name in setup.controllers]
         self._makers = [spec.load() if spec else None for spec in self._specs]
@@ -84,6 +86,11 @@ class PlayWindow(Window):
         if len(self._makers) > game.players:
             raise UserError(f"{game.name} has {game.players} seat(s), but {len(self._makers)} are named.")
         state = game.start(level, self._seed, setup.max_ticks)
+        warnings = (*game.warnings, *game.level_warnings(level))
+        for warning in warnings:
+            if warning not in self._warnings:
+                print(warning, file=sys.stderr)
+        self._warnings = warnings
         unnamed = [None] * (game.players - len(self._makers))
         makers = [*self._makers, *unnamed]
         hands = [LEFT_HAND | RIGHT_HAND] if makers.count(None) == 1 else [LEFT_HAND, RIGHT_HAND]
@@ -99,7 +106,8 @@ class PlayWindow(Window):
     def frame(self, seconds: float) -> None:
         if any(_stamp(path) != stamp for path, stamp in self._watched.items()):
             self.restart(reload=True)
-            self.tell("" if self.error else "Reloaded")
+            if not self.error:
+                self.tell("Reloaded, with warnings in the terminal" if self._warnings else "Reloaded")
         super().frame(seconds)
 
     def is_running(self) -> bool:

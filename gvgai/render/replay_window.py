@@ -28,7 +28,7 @@ class ReplayWindow(Window):
                 self._checkpoints.append(state.copy(same_future=True))
         self._timeline = pygame.Rect()
         self._is_dragging = False
-        pygame.key.set_repeat(250, 40)
+        pygame.key.set_repeat(350, 40)
 
     def seek(self, tick: int) -> None:
         tick = min(max(tick, 0), self.last_tick)

@@ -23,6 +23,7 @@ ACCENT, GOOD, BAD = PALETTE["y"], PALETTE["l"], mix(PALETTE["r"], WHITE, 0.25)
 BAR_HEIGHT = 48
 MARGIN = 14
 _ICON = 32
+_OVERSAMPLING = 3  # small type is otherwise spaced unevenly
 
 
 @cache
@@ -35,7 +36,8 @@ def _font(size: int) -> pygame.font.Font:
 def label(text: str, size: int, color: RGB, width: int = 0) -> pygame.Surface:
     """A text, wrapped at `width` pixels if that is given."""
     lines = "\n".join(map(printable, text[:4000].splitlines()))
-    return _font(size).render(lines, True, color, wraplength=max(width, 0))
+    large = _font(size * _OVERSAMPLING).render(lines, True, color, wraplength=max(width, 0) * _OVERSAMPLING)
+    return pygame.transform.smoothscale_by(large, 1 / _OVERSAMPLING)
 
 
 def surface_of(pixels: Pixels) -> pygame.Surface:
@@ -82,8 +84,11 @@ class Scene:
         self.state = state
         self._motion.follow(state)
 
-    def paint(self, surface: pygame.Surface, area: pygame.Rect, share: float = 1, hint: str = "") -> None:
-        """Fill `area`, with the sprites `share` of the way through their last step."""
+    def paint(self, surface: pygame.Surface, area: pygame.Rect, share: float = 1, hint: str | None = "") -> None:
+        """Fill `area`, with the sprites `share` of the way through their last step.
+
+        Once the game is over its verdict shows, above the `hint`, unless that is None.
+        """
         state = self.state
         surface.fill(BACKDROP, area)
         stage = pygame.Rect(area.left, area.top + BAR_HEIGHT, area.width, area.height - BAR_HEIGHT)
@@ -93,7 +98,7 @@ class Scene:
         board = surface_of(self._board.draw(state, self._motion.at(share)))
         surface.blit(board, board.get_rect(center=stage.center))
         self._paint_bar(surface, pygame.Rect(area.topleft, (area.width, BAR_HEIGHT)))
-        if state.is_over and share >= 1:
+        if state.is_over and share >= 1 and hint is not None:
             is_won = any(avatar.outcome == Outcome.WIN for avatar in state.avatars)
             show_notice(surface, stage, verdict(state), hint, GOOD if is_won else BAD)
 

@@ -44,9 +44,13 @@ class Window:
 
     def show(self, state: StateObservation) -> None:
         """Draw a state of the scene's game, no sooner than the window's speed allows."""
+        if not self.is_open:
+            return
         (self.scene.follow if state.tick else self.scene.jump)(state)
         self.frame(0)
         self._clock.tick(self.speed)
+        if not self.is_open:  # the person has just closed it
+            self.close()
 
     def run(self) -> None:
         """Until the person closes it."""

@@ -10,6 +10,7 @@ from PIL import Image, ImageSequence
 import gvgai
 from gvgai.cli import main
 from gvgai.render import Renderer, to_array, to_clip
+from gvgai.render.export import save_gif
 from gvgai.render.gif import write_gif
 from gvgai.render.motion import Motion
 from gvgai.render.scene import BAR_HEIGHT
@@ -125,3 +126,10 @@ def test_a_clip_plays_the_frames_that_the_renderer_draws(name):
     for state, frame in zip(states, play_clip(clip), strict=True):
         motion.follow(state)
         assert np.abs(frame.astype(int) - renderer.draw(state, motion.sprites)).max() <= 2
+
+
+@pytest.mark.parametrize("speed", [10, 25, 200])
+def test_a_gif_keeps_the_speed_asked_for(record, speed):
+    save_gif(load_replay(record(wait=16)), file := io.BytesIO(), tile_size=4, speed=speed)
+    *times, _ = (frame.info["duration"] for frame in ImageSequence.Iterator(Image.open(file)))
+    assert sum(times) == 20 * 1000 / speed

@@ -93,12 +93,16 @@ def test_types_that_nothing_describes_are_told_apart():
     assert len({cell(state, column).tobytes() for column in range(1, len(names) + 1)}) == len(names)
 
 
+def test_only_a_floor_looks_like_an_empty_cell():
+    state = start("Afpt", "floor > Immovable", "paddle > Passive img=floor2", "trap > Immovable img=floor3")
+    assert [shows(cell(state, column), painted("floor")) for column in (1, 2, 3)] == [True, False, False]
+
+
 def test_walls_join_up_and_open_again_when_one_goes():
     state = start("     \nAwww \n     ", rules=["wall avatar > killSprite"])
-    gray = PAINTS["DARKGRAY"] if "color" in state.game.description.types[0].written else None
-    assert shows(cell(state, 2, 1), painted("wall", gray, neighbours=1 | 2))
+    assert shows(cell(state, 2, 1), painted("wall", neighbours=1 | 2))
     state.advance(Action.RIGHT)
-    assert shows(cell(state, 2, 1), painted("wall", gray, neighbours=2))
+    assert shows(cell(state, 2, 1), painted("wall", neighbours=2))
 
 
 def test_tiles_turn_and_mirror_with_their_sprites():
@@ -261,3 +265,21 @@ def test_what_a_game_space_hides_follows_the_seed():
 def test_a_state_of_another_game_is_refused():
     with pytest.raises(ValueError, match="not of the renderer's game"):
         Renderer(start("A").game).draw(start("Ak", "key > Passive"))
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        *(f"shrinkfactor={value}" for value in (0, -3, 2.5)),
+        *(f"img={name}" for name in ("/", "..", "[*", "a\0b/c", "x" * 400 + "/y", "ü/鍵")),
+        "frameRate=1e12 autotiling=True",
+        "orientedImg=nothing",
+        "wMult=0.01 hMult=50",
+        "healthPoints=2000000000",
+        "img=arrow physicstype=CONT speed=100000 orientation=UP",
+    ],
+)
+def test_odd_display_settings_still_draw(setting, tmp_path):
+    state = saved(tmp_path, {}, f"knob > Missile {setting}", level="kA")
+    state.advance(Action.NIL)
+    assert shows(cell(state, 1), painted("hero"))

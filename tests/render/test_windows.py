@@ -127,3 +127,15 @@ def test_a_plain_window_shows_the_states_that_it_is_given(errand):
     state.advance(Action.RIGHT)
     window.show(state)
     assert pygame.image.tobytes(window.surface, "RGB") != before
+    window.handle(pygame.Event(pygame.QUIT))
+    window.show(state)
+    assert not window.is_open
+
+
+@pytest.mark.parametrize("size", [(1, 1), (60, 900), (300, 90)])
+def test_a_window_of_any_size_draws(record, size):
+    window = ReplayWindow(load_replay(record()))
+    window.surface = pygame.Surface(size)
+    window.seek(window.last_tick)
+    window.paint()
+    assert pygame.transform.average_color(window.surface)[:3] != (0, 0, 0)
