@@ -11,7 +11,6 @@ from gvgai.clocks import Clocks
 from gvgai.results import MAX_TICKS
 
 
-
 def play(
     game_name: GameName,
     level_name: LevelName = "0",

@@ -38,8 +38,10 @@ def _is_numbered(type_: SpriteType) -> bool:
 
 
 def _frames(stem: Path, is_numbered: bool) -> list[Path]:
-    # Games written on Windows spell their files in any case.
-    files = {path.name.lower(): path for path in stem.parent.glob("*.[pP][nN][gG]")}
+    try:  # games written on Windows spell their files in any case
+        files = {path.name.lower(): path for path in stem.parent.iterdir()}
+    except OSError:
+        return []
     name = stem.name.lower()
     plain = [f"{name}.png"] if f"{name}.png" in files else []
     numbered = list(takewhile(files.__contains__, (f"{name}_{frame}.png" for frame in count())))

@@ -84,7 +84,9 @@ class Scene:
         self.state = state
         self._motion.follow(state)
 
-    def paint(self, surface: pygame.Surface, area: pygame.Rect, share: float = 1, hint: str | None = "") -> None:
+    def paint(
+        self, surface: pygame.Surface, area: pygame.Rect, share: float = 1, hint: str | None = ""
+    ) -> None:
         """Fill `area`, with the sprites `share` of the way through their last step.
 
         Once the game is over its verdict shows, above the `hint`, unless that is None.

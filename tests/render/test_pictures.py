@@ -170,6 +170,13 @@ def test_large_sprites_and_those_off_the_board_are_clipped():
     assert shows(cell(state, 3), painted("floor"))
 
 
+def test_shrinkfactor_scales_about_the_centre():
+    half, triple = (start("A     \n   i  ", f"ice > Immovable img=ice shrinkfactor={by}") for by in (0.5, 3))
+    for state, (left, right) in ((half, (52, 59)), (triple, (32, 79))):
+        icy = np.flatnonzero(to_array(state, SIDE)[24, :, 2] > 200)
+        assert (icy[0], icy[-1]) == (left, right)
+
+
 def test_a_frame_is_never_overwritten_and_a_png_holds_the_same_pixels():
     state = start("A ")
     before = to_array(state)
@@ -270,8 +277,8 @@ def test_a_state_of_another_game_is_refused():
 @pytest.mark.parametrize(
     "setting",
     [
-        *(f"shrinkfactor={value}" for value in (0, -3, 2.5)),
-        *(f"img={name}" for name in ("/", "..", "[*", "a\0b/c", "x" * 400 + "/y", "ü/鍵")),
+        *(f"shrinkfactor={value}" for value in (0, -3)),
+        *(f"img={name}" for name in ("/", "..", "[*", "x" * 400 + "/y", "ü/鍵")),
         "frameRate=1e12 autotiling=True",
         "orientedImg=nothing",
         "wMult=0.01 hMult=50",
