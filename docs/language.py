@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from gvgai.engine.building import SPRITE_CAP
+from gvgai.engine.layout import EFFORT_LIMIT
 from gvgai.engine.vocabulary import VOCABULARY
 from gvgai.vgdl import limits
 from gvgai.vgdl.values import COLORS, DIRECTIONS
@@ -54,7 +56,7 @@ def spelling(parameter: Parameter) -> str:
 
 
 def kind(parameter: Parameter) -> str:
-    return parameter.kind.value + (", {:,} to {:,}".format(*parameter.bounds) if parameter.bounds else "")
+    return parameter.kind.value + (", {:,.13g} to {:,.13g}".format(*parameter.bounds) if parameter.bounds else "")
 
 
 def describe(parameters: Parameters) -> Iterator[str]:
@@ -121,6 +123,11 @@ def sections() -> Iterator[str]:
     yield "## Limits"
     yield "A game or level beyond one of these is refused when it is read."
     yield table(("What", "At most"), ((what, f"{limit:,}") for what, limit in LIMITS.items()))
+    yield (
+        f"In play, nothing is created while there are more than {SPRITE_CAP:,} sprites, or twice as many as the\n"
+        f"level started with if that is more. A tick that takes more than {EFFORT_LIMIT:,} steps of the engine\n"
+        "ends the game as a loss, and sets `state.overloaded`. That takes thousands of sprites on one spot."
+    )
 
 
 def page() -> str:

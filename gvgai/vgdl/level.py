@@ -48,6 +48,11 @@ def _lines(text: str, report: Report) -> list[Line]:
     used = [index for index, row in enumerate(written) if row.strip("\t")]
     if not used:
         report.refuse(Line(1, ""), "The level is empty.")
+    if "LevelDescription" in written:
+        line = Line(written.index("LevelDescription") + 1, "LevelDescription")
+        report.refuse(
+            line, "A level is only a picture. Keep the rows below, and move the mapping to the game."
+        )
     if used[-1] - used[0] >= limits.LEVEL_SIDE:
         line = Line(used[0] + limits.LEVEL_SIDE + 1, "")
         report.refuse(line, f"The level is over the limit of {limits.LEVEL_SIDE:,} rows.")

@@ -1,5 +1,6 @@
 """The InteractionSet and the TerminationSet."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from gvgai.vgdl.values import Reader
 from gvgai.vgdl.vocabulary import Effect, Word
 
 _PARTNERS = {"EOS": EOS, "TIME": TIME}
+_TAKES_CHANCES = re.compile("attractGaze|spawn(?!IfCounterSubTypes).*")
 
 _Subjects = tuple[tuple[int | None, int], ...]
 
@@ -18,7 +20,7 @@ _Subjects = tuple[tuple[int | None, int], ...]
 def read_rules(lines: Sequence[Line], reader: Reader, header: Values) -> Iterator[Rule]:
     entries = 0
     for line in lines:
-        if len(line.indent.expandtabs(4)) > len(lines[0].indent.expandtabs(4)) and _is_deeper(line, lines[0]):
+        if _is_deeper(line, lines[0]):
             reader.report.warn(line, "This rule is indented below another. It counts, unlike in Java GVGAI.")
         if rule := _read_rule(line, reader, header):
             entries += len(rule.subjects) * max(1, rule.values["repeat"])
@@ -29,7 +31,7 @@ def read_rules(lines: Sequence[Line], reader: Reader, header: Values) -> Iterato
 
 
 def _is_deeper(line: Line, other: Line) -> bool:
-    return len(line.indent) > len(other.indent)
+    return all(len(line.indent.expandtabs(tab)) > len(other.indent.expandtabs(tab)) for tab in (1, 8))
 
 
 def _read_rule(line: Line, reader: Reader, header: Values) -> Rule | None:
@@ -64,6 +66,7 @@ def _read_rule(line: Line, reader: Reader, header: Values) -> Rule | None:
     reader.warn_of_unknown(settings, name, known)
     _check_sprites(effect, subjects, values, line, reader)
     _check_lists(values, settings, header, reader)
+    _check_idle_parameters(effect, subjects, values, line, reader)
     return Rule(line.number, line.text, subjects, name, values, delayed)
 
 
@@ -123,6 +126,20 @@ def _check_lists(values: Values, settings: Settings, header: Values, reader: Rea
         if key in settings and len(values[key]) > header[size]:
             message = f"The game has {size}={header[size]}, so {key} has an item that is never used."
             reader.report.warn(settings[key].line, message)
+
+
+def _check_idle_parameters(
+    effect: Effect, subjects: _Subjects, values: Values, line: Line, reader: Reader
+) -> None:
+    """Every effect accepts these, but few heed them."""
+    if values["prob"] < 1 and not _TAKES_CHANCES.fullmatch(effect.name):
+        reader.report.warn(
+            line, f"{effect.name} always happens: only the spawns and attractGaze heed 'prob'."
+        )
+    if values["repeat"] != 1 and any(partner < 0 for _, partner in subjects):
+        reader.report.warn(line, "'repeat' is ignored with EOS and TIME. A timer takes repeating=True.")
+    if values["inBatch"] > effect.defaults["inBatch"]:
+        reader.report.warn(line, f"{effect.name} has no batch form, so with inBatch=True it does nothing.")
 
 
 def read_terminations(lines: Sequence[Line], reader: Reader, header: Values) -> Iterator[Termination]:

@@ -185,6 +185,11 @@ class SpriteSet:
                 self._report.error(maker, f"{message} Give it one on line {definition.line.number}.")
             elif number not in in_use:
                 in_use.add(number)
+                if definition.descendants and number not in (WALL, AVATAR):
+                    message = (
+                        f"{definition.name!r} has children, so its own sprites are never updated or drawn."
+                    )
+                    self._report.warn(definition.line, message)
                 if definition.sprite_class:
                     products = created_types(definition.sprite_class, definition.values)
                     pending += [(product, definition.line) for product in set(products)]

@@ -179,7 +179,7 @@ class Reader:
         if parameter.bounds and value != parameter.default:
             low, high = parameter.bounds
             if not low <= value <= high:
-                raise Unreadable(text, f"is outside the limits of {low:,} to {high:,}")
+                raise Unreadable(text, f"is outside the limits of {low:,.13g} to {high:,.13g}")
         return value
 
     def _mend_false(self, item: str, line: Line) -> str:

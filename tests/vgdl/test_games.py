@@ -234,6 +234,11 @@ def test_a_message_carries_no_control_codes():
         ("scoreChange", "changeScore", 14, "Did you mean 'scoreChange'?"),
         ("scoreChange=2", "counter=1", 14, "no_counters=0"),
         ("shot > killBoth", "TIME > killSprite timer=9", 14, "fires in tick 0"),
+        ("scoreChange=2", "prob=0.5", 14, "always happens"),
+        ("scoreChange=2", "inBatch=True", 14, "no batch form"),
+        ("stepBack", "stepBack repeat=2", 13, "ignored with EOS"),
+        ("b > bat", "b > foe", 5, "never updated"),
+        ("coin avatar", "  coin avatar", 15, "indented below"),
         ("win=True", "win=Flase", 17, "read as False"),
     ],
 )

@@ -79,6 +79,7 @@ def test_a_surprise_gets_one_warning(text, line, words):
         ("ww\nwwA", 1, "no avatar"),
         ("Aw", 2, "only one avatar"),
         ("KK", 2, "only one avatar"),
+        ("LevelMapping\n  A > king\nLevelDescription\nwAw", 1, "level.txt:3: A level is only a picture"),
         ("w\tA", 1, "tab"),
         ("Ax", 1, "game.txt:10: .*level.txt does. Did you mean 'coin'"),
         ("Ag", 1, "game.txt:11: .*'group' has no class"),
