@@ -56,7 +56,9 @@ def spelling(parameter: Parameter) -> str:
 
 
 def kind(parameter: Parameter) -> str:
-    return parameter.kind.value + (", {:,.13g} to {:,.13g}".format(*parameter.bounds) if parameter.bounds else "")
+    return parameter.kind.value + (
+        ", {:,.13g} to {:,.13g}".format(*parameter.bounds) if parameter.bounds else ""
+    )
 
 
 def describe(parameters: Parameters) -> Iterator[str]:
@@ -124,9 +126,9 @@ def sections() -> Iterator[str]:
     yield "A game or level beyond one of these is refused when it is read."
     yield table(("What", "At most"), ((what, f"{limit:,}") for what, limit in LIMITS.items()))
     yield (
-        f"In play, nothing is created while there are more than {SPRITE_CAP:,} sprites, or twice as many as the\n"
-        f"level started with if that is more. A tick that takes more than {EFFORT_LIMIT:,} steps of the engine\n"
-        "ends the game as a loss, and sets `state.overloaded`. That takes thousands of sprites on one spot."
+        f"In play, nothing is created while there are more than {SPRITE_CAP:,} sprites, or twice as many\n"
+        "as the level started with if that is more. A tick that takes the engine more than\n"
+        f"{EFFORT_LIMIT:,} steps ends the game as a loss, and sets `state.overloaded`."
     )
 
 
