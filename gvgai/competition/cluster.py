@@ -12,10 +12,10 @@ from pathlib import Path
 
 from distributed import Client, Worker, WorkerPlugin, get_worker
 
-from gvgai.competition.entries import Entry, bundled_digest
+from gvgai import engine
+from gvgai.competition.entries import Entry, bundled_digest, digest_of_files
 from gvgai.competition.jobs import Job, Played
 from gvgai.competition.referee import Referee, Venue, rehearse
-from gvgai.engine.cache import ENGINE_DIGEST
 from gvgai.errors import UserError
 from gvgai.sets import game_folders
 
@@ -28,7 +28,7 @@ class _Outpost(WorkerPlugin):
     def __init__(self, venue: Venue) -> None:
         self.name = f"gvgai-{uuid.uuid4().hex}"
         self._venue = venue
-        self._engine = ENGINE_DIGEST
+        self._engine = _engine_digest()
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path in venue.copies.rglob("*"):
@@ -67,10 +67,9 @@ class _Outpost(WorkerPlugin):
         differs = (
             not entry.copy and bundled_digest(entry.spec_under(self._folder).source.path) != entry.digest
         )
-        if differs or self._engine != ENGINE_DIGEST:
+        if differs or self._engine != _engine_digest():
             raise UserError(
-                f"The worker {get_worker().address} has another version of gvgai, Numba or Python. "
-                "Install the same ones there as here."
+                f"The worker {get_worker().address} has another version of gvgai. Install the same one there."
             )
         rehearse(entry, players)
         self._checked.add(entry.name)
@@ -106,6 +105,10 @@ class ClusterPool:
             self._executor.shutdown(wait=not abandon)
             self._client.unregister_worker_plugin(self._outpost.name)
         self._client.close()
+
+
+def _engine_digest() -> str:
+    return digest_of_files(Path(engine.__file__).parent)
 
 
 def _play(event: str, job: Job) -> Played:

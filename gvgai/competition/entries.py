@@ -1,5 +1,6 @@
 """Finding entries, and taking the copies that are played. None of their code runs here."""
 
+import errno
 import glob
 import hashlib
 import importlib.util
@@ -9,6 +10,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -24,6 +26,7 @@ MAX_FILES = 10_000
 
 _CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|venv")
 _DEFINES_CONTROLLER = re.compile(rb"^\s+def act\s*\(|^class \w+\(.*Controller", re.MULTILINE)
+_UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError)
 _MAIN_FILES = ("controller.py", "agent.py", "main.py", "__init__.py")
 
 
@@ -103,19 +106,24 @@ def take_copy(submission: Submission, copies: Path, number: int, private: Collec
         else:
             _copy_files(origin, copy / origin.name, private)
         main = None if source.module else _main_file(next(copy.iterdir())).relative_to(copies)
-    except (UserError, OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
-        if isinstance(error, OSError) and error.errno in (28, 122):  # a full disk is not the entrant's doing
+    except (UserError, *_UNREADABLE) as error:
+        if isinstance(error, OSError) and error.errno in (
+            errno.ENOSPC,
+            errno.EDQUOT,
+        ):  # a full disk is not the entrant's doing
             raise
         defect = f"{origin.name} cannot be entered: {error}".replace(f"{copy}{os.sep}", "")
-    digest = hashlib.sha256(defect.encode()).hexdigest() if defect else _digest(copy)
+    digest = hashlib.sha256(defect.encode()).hexdigest() if defect else digest_of_files(copy)
     return Entry(name, replace(spec, source=replace(source, path=main)), digest, copy.name, trusted, defect)
 
 
 def bundled_digest(path: Path | None) -> str:
-    """Of a bundled controller, with the search library that it may be built on."""
-    parts = [path] if path else []
-    parts += [*bundled.CONTROLLERS.glob("_*.py"), Path(bundled.__file__).parent / "search"]
-    return hashlib.sha256("".join(_digest(part) for part in parts if part.exists()).encode()).hexdigest()
+    """Of a bundled controller, with the libraries that it may be built on."""
+    package = Path(bundled.__file__).parent
+    parts = [*([path] if path else []), package / "planning.py", package / "search"]
+    return hashlib.sha256(
+        "".join(digest_of_files(part) for part in parts if part.exists()).encode()
+    ).hexdigest()
 
 
 def _stem(path: Path) -> str:
@@ -150,7 +158,10 @@ def _is_one_entry(folder: Path, place: str) -> bool:
             f"If it is a folder of submissions, write `{place.rstrip('/')}/*`. "
             f"If it is one entry, write `{{controller: {place}, name: {_stem(folder)}}}`."
         )
-    return bool(mains) or (len(rivals) == 1 and rivals == [file for file in files if file in unused])
+    controllers = [child for child in children if _holds_a_controller(child)]
+    return bool(mains) or (
+        len(controllers) == 1 and controllers == [file for file in files if file in unused]
+    )
 
 
 def _entries_among(paths: list[Path], place: str, notes: list[str]) -> list[Path]:
@@ -172,8 +183,8 @@ def _entries_among(paths: list[Path], place: str, notes: list[str]) -> list[Path
 def _holds_a_controller(path: Path) -> bool:
     if path.is_dir():
         return any(map(_holds_a_controller, (file for file in path.glob("*.py") if file.is_file())))
-    if path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
+    if path.suffix.lower() == ".zip":
+        with suppress(*_UNREADABLE), zipfile.ZipFile(path) as archive:
             return any(name.endswith(".py") for name in archive.namelist())
     return path.suffix == ".py" and path.is_file() and bool(_DEFINES_CONTROLLER.search(_head(path)))
 
@@ -188,7 +199,13 @@ def _main_file(path: Path) -> Path:
     while path.is_dir() and len(children := list(path.iterdir())) == 1 and children[0].is_dir():
         path = children[0]
     if path.is_dir():
-        locate(str(path))
+        controllers = [file for file in path.glob("*.py") if _holds_a_controller(file)]
+        try:
+            locate(str(path))
+        except UserError:
+            if len(controllers) != 1:
+                raise
+            return controllers[0]
     return path
 
 
@@ -202,7 +219,7 @@ def _files_in(path: Path, private: Collection[Path] = ()) -> Iterator[Path]:
                 yield from _files_in(child, private)
 
 
-def _digest(path: Path) -> str:
+def digest_of_files(path: Path) -> str:
     digest = hashlib.sha256()
     for file in _files_in(path):
         with file.open("rb") as opened:
@@ -226,6 +243,11 @@ def _unzip(origin: Path, target: Path) -> None:
             name = PurePosixPath(member.filename.replace("\\", "/"))
             if name.is_absolute() or ".." in name.parts or ":" in name.as_posix():
                 raise UserError(f"it has a file outside its own folder, {member.filename!r}.")
+            if member.compress_type not in (
+                zipfile.ZIP_STORED,
+                zipfile.ZIP_DEFLATED,
+            ):  # others unpack unbounded
+                raise UserError("it uses an unusual compression. Make an ordinary zip.")
             if not (member.filename.endswith(("/", "\\")) or any(map(_CLUTTER.fullmatch, name.parts))):
                 members[name] = member
         _check_size([member.file_size for member in members.values()])  # zipfile reads no more than this

@@ -84,7 +84,8 @@ def _host(control: socket.socket, lifeline: int) -> NoReturn:
     (seat,) = _fork_on_request(control)
     os.close(lifeline)
     reopen_files()
-    _play(socket.socket(fileno=seat), make, orders)
+    _play(referee := socket.socket(fileno=seat), make, orders)
+    referee.recv(1)  # wait to be killed
     os._exit(0)
 
 

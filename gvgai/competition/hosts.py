@@ -23,6 +23,7 @@ from gvgai.engine.cache import CACHE
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
 _PASSED_ON = ("LD_LIBRARY_PATH", "NUMBA_BOUNDSCHECK", "NUMBA_DISABLE_JIT", "OPENBLAS_CORETYPE")
 _FORK_MS = 1000.0
+_MAX_THREADS = 128
 
 
 class HostFailure(RuntimeError):
@@ -68,6 +69,10 @@ class Host(ABC):
     def check_use(self, process: Process) -> None:
         limits = self.orders.rules.limits
         self.scratch.trim_log()
+        if not process.is_alive():  # other threads can outlast the first, and could not be inspected
+            raise process.ending()
+        if process.threads() > _MAX_THREADS:
+            raise Fault(Offence.MEMORY, f"it ran more than {_MAX_THREADS} threads")
         if process.memory_mb() > limits.memory_mb:
             raise Fault(Offence.MEMORY, f"it used more than {limits.memory_mb} MB of memory")
         if self.scratch.bytes_used() + process.unnamed_file_bytes() > limits.scratch_mb * 2**20:
@@ -165,7 +170,8 @@ class ForkingHost(Host):
 
     def open_seat(self) -> tuple[socket.socket, Process]:
         self.is_usable = False  # until the fork has passed its checks
-        self.process.wait_until_paused()
+        with blamed(self.process):
+            self.process.wait_until_paused()
         self.scratch.empty()
         ours, theirs = socket.socketpair()
         self._seat.enter_context(ours).settimeout(SLICE_SECONDS)
@@ -203,9 +209,9 @@ class ForkingHost(Host):
 
     def _adopt(self, pid: int) -> LinuxProcess:
         """Only one fork got through, so a living child of the host is the one. Nothing else is touched."""
-        with suppress(OSError, psutil.Error, OverflowError):
-            if psutil.Process(pid).ppid() == self.process.pid and psutil.Process(pid).status() != "zombie":
-                seat = LinuxProcess(pid)
+        with suppress(psutil.Error, OverflowError):
+            is_child = psutil.pid_exists(pid) and psutil.Process(pid).ppid() == self.process.pid
+            if is_child and (seat := LinuxProcess(pid)).is_alive():
                 self._seat.callback(seat.kill)
                 return seat
         raise Fault(Offence.TAMPERING, "it did not start the episode in a new process")

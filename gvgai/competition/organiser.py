@@ -93,6 +93,11 @@ def find_competition(file: str | Path) -> Path:
     if not (path := Path(file).expanduser()).exists():
         near = suggestion(str(file), [*ours, *map(str, path.parent.glob("*.y*ml"))])
         raise UserError(f"There is no competition file {file}.{near} The bundled ones: {', '.join(ours)}.")
+    if path.is_dir():
+        raise UserError(
+            f"{file} is a folder. Name a YAML file, with lines such as\n"
+            f"    games: training\n    controllers: {file}"
+        )
     return path
 
 

@@ -4,10 +4,12 @@ import multiprocessing
 import os
 import shutil
 import signal
+import sys
 import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from multiprocessing.connection import Connection
 from multiprocessing.util import Finalize
@@ -78,15 +80,17 @@ class LocalPool:
         self._venue, self._workers = venue, min(workers, 61) if os.name == "nt" else workers
         self._context = multiprocessing.get_context("spawn")
         self._watched, self._held = self._context.Pipe(duplex=False)
-        self._executor = self._new_executor()
+        with _starting_workers():
+            self._executor = self._new_executor()
 
     def submit(self, job: Job) -> "Future[Played]":
-        try:
-            return self._executor.submit(_play, job)
-        except BrokenProcessPool:
-            self._executor.shutdown()
-            self._executor = self._new_executor()
-            return self._executor.submit(_play, job)
+        with _starting_workers():
+            try:
+                return self._executor.submit(_play, job)
+            except BrokenProcessPool:
+                self._executor.shutdown()
+                self._executor = self._new_executor()
+                return self._executor.submit(_play, job)
 
     def close(self, abandon: bool) -> None:
         if abandon:
@@ -97,6 +101,20 @@ class LocalPool:
 
     def _new_executor(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(self._workers, self._context, _start_worker, (self._venue, self._watched))
+
+
+@contextmanager
+def _starting_workers() -> Iterator[None]:
+    """A new interpreter would import from the working folder, where a submission may be named `pickle.py`,
+    and would print a traceback for a Ctrl-C that came before it was ready."""
+    with ExitStack() as undo:
+        if "PYTHONSAFEPATH" not in os.environ:
+            os.environ["PYTHONSAFEPATH"] = "1"
+            undo.callback(os.environ.pop, "PYTHONSAFEPATH")
+        if sys.platform != "win32":
+            blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, blocked)
+        yield
 
 
 _referee: Referee

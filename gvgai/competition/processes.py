@@ -36,6 +36,9 @@ class Process:
     def memory_mb(self) -> float:
         return self._process.memory_info().rss / 2**20
 
+    def threads(self) -> int:
+        return self._process.num_threads()
+
     def is_asleep(self) -> bool:
         return self._process.status() == psutil.STATUS_SLEEPING
 
@@ -68,7 +71,7 @@ class Process:
 
     def is_alive(self) -> bool:
         with suppress(psutil.NoSuchProcess):
-            return self._process.status() != psutil.STATUS_ZOMBIE
+            return self._process.is_running() and self._process.status() != psutil.STATUS_ZOMBIE
         return False
 
 
@@ -79,15 +82,11 @@ class LinuxProcess(Process):
 
     def __init__(self, pid: int) -> None:
         super().__init__(pid, self._status_of_remains)
-        self._handle = os.pidfd_open(pid)  # a number may pass to another process, but this cannot
         self._clock = ~pid << 3 | 2  # what clock_getcpuclockid(3) returns
         self._proc = Path(f"/proc/{pid}")
 
     def cpu_ms(self) -> float:
         return time.clock_gettime_ns(self._clock) / 1e6
-
-    def parent(self) -> int:
-        return self._process.ppid()
 
     def is_asleep(self) -> bool:
         return set(self._thread_states()) <= set("SZ")
@@ -110,23 +109,25 @@ class LinuxProcess(Process):
     def wait_until_paused(self) -> None:
         while not set(self._thread_states()) <= set("TtZ"):
             time.sleep(0.0001)
+            self.pause()  # a job scheduler may have resumed it
 
     def open_files(self) -> set[str]:
-        return {str(descriptor.readlink()) for descriptor in (self._proc / "fd").iterdir()}
+        with suppress(OSError):  # a path can be too long to read
+            return {str(descriptor.readlink()) for descriptor in (self._proc / "fd").iterdir()}
+        return set()
 
     def maps_a_file_in(self, folder: Path) -> bool:
         return bytes(folder) in (self._proc / "maps").read_bytes()
 
     def kill(self) -> None:
-        if self._handle >= 0:
-            self._signal(signal.SIGKILL)
-            is_readable(self._handle, None)
-            os.close(self._handle)
-            self._handle = -1
+        with suppress(psutil.Error, FileNotFoundError, ProcessLookupError):
+            self._process.kill()  # psutil checks that the number has not passed to another process
+            while set(self._thread_states()) - set("ZX"):
+                time.sleep(0.0005)
 
     def _signal(self, number: int) -> None:
         with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._handle, number)
+            os.kill(self.pid, number)
 
     def _thread_states(self) -> list[str]:
         states = []
@@ -181,12 +182,12 @@ class Patience:
             raise Fault(Offence.SLEEP, f"{self._call} did nothing for {STALL_SECONDS:g} s")
 
 
-def is_readable(descriptor: int, seconds: float | None = 0) -> bool:
+def is_readable(descriptor: int, seconds: float = 0) -> bool:
     if not hasattr(select, "poll"):
         return bool(select.select([descriptor], [], [], seconds)[0])
     poll = select.poll()  # unlike select, it takes the high descriptors of a busy cluster worker
     poll.register(descriptor, select.POLLIN)
-    return bool(poll.poll(None if seconds is None else seconds * 1000))
+    return bool(poll.poll(seconds * 1000))
 
 
 def _fields(folder: Path) -> list[bytes]:

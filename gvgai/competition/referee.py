@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections import Counter
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -47,6 +48,7 @@ class Referee:
         self._hosts: dict[_Role, Host] = {}
         self._unloadable: dict[_Role, tuple[Fault, str]] = {}
         self._unpractised: set[_Role] = set()
+        self._hosts_lost: Counter[_Role] = Counter()
         self._busy = threading.Lock()
         self._is_closed = False
 
@@ -101,6 +103,14 @@ class Referee:
             return Entrant(Fault(Offence.LOAD, entry.defect))
         if role in self._hosts and not (self._hosts[role].is_usable and self._hosts[role].process.is_alive()):
             self._dismiss(role)
+            self._hosts_lost[role] += self._venue.forking
+            if (
+                self._hosts_lost[role] > _TRIES
+            ):  # or it could stall the event with a long load for each episode
+                self._unloadable[role] = (
+                    Fault(Offence.TAMPERING, "it kept spoiling the start of its episodes"),
+                    "",
+                )
         for tries_left in reversed(range(_TRIES)):
             if role not in self._hosts and role not in self._unloadable:
                 self._load(entry, rules, role, is_last_try=not tries_left)

@@ -34,6 +34,7 @@ def write(results: Results, store: Store, out: Path) -> None:
         headline=tables.headline,
         percent=lambda share: f"{share:.0%}",
         along=lambda share: f"{min(share, 1):.1%}",
+        time=lambda ms: f"{results.in_unit(ms):,.{0 if results.clocks.advances else 2}f}",
         figure=lambda number: f"{number:,.0f}" if abs(number) >= 99.5 else f"{round(number, 2) + 0:.3g}",
     )
     page = environment.from_string(template).stream(
@@ -78,7 +79,7 @@ def _clips(results: Results, store: Store) -> dict[int, Markup]:
         for best in (one.best for one in tier):
             if size > REPLAY_BYTES:
                 return clips
-            if best and best.ticks and best.episode not in clips:
+            if best and 0 < best.ticks <= REPLAY_TICKS and best.episode not in clips:
                 replay = store.replay(best.episode)
                 players = [
                     {"name": printable(name), "outcome": player.outcome.name}

@@ -1,9 +1,11 @@
 """The two things that an entrant can write: its scratch folder, and its log."""
 
 import os
+import shutil
 import stat
 import tempfile
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 from gvgai.competition.rules import Limits
@@ -72,7 +74,6 @@ class Scratch:
 
     def remove(self) -> None:
         self.log.close()
-        self.empty()
-        self.folder.rmdir()
-        self.log_path.unlink()
-        self._root.rmdir()
+        with suppress(OSError):  # Windows can hold a dead process's files for a moment
+            self.empty()
+        shutil.rmtree(self._root, ignore_errors=True)

@@ -197,7 +197,7 @@ class Course:
         return self.write(name, entry_text(*code, **more_code))
 
     def start(self, *arguments, **options):
-        command = [sys.executable, "-m", "gvgai", *map(str, arguments)]
+        command = [sys.executable, "-P", "-m", "gvgai", *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, encoding="utf-8", **pipes, **options)
 

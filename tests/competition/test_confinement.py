@@ -200,6 +200,11 @@ def test_it_cannot_subvert_the_fork(arena, top):
     assert played.offence in (Offence.TAMPERING, Offence.SLEEP)
 
 
+def test_it_cannot_have_itself_loaded_again_for_every_episode(arena):
+    entry = arena.enter(top="os.fork = lambda real=os.fork: real() and os._exit(0)")
+    assert "kept spoiling" in [arena.play(entry).disqualification for _ in range(5)][-1]
+
+
 def test_it_is_told_nothing_of_the_real_games_future(arena):
     code = """
         import pickle

@@ -40,7 +40,10 @@ def test_a_folder_with_helpers_is_one_entry(course):
     course.enter("ada/agent.py", top="from base import Entry as Base")
     course.enter("ada/base.py")
     course.write("ada/data/weights.txt", "")
-    assert names(course, "ada") == ["ada"]
+    course.enter("bob/bot.py", top="import maths")
+    course.write("bob/maths.py", "PI = 3")
+    assert names(course, "ada") + names(course, "bob") == ["ada", "bob"]
+    assert copy_of(course, "bob")[0].spec.source.path.name == "bot.py"
 
 
 def test_a_submission_called_agent_cannot_swallow_its_rivals(course):

@@ -94,6 +94,11 @@ def test_scratch_space_is_bounded(arena, code):
     assert arena.play(arena.enter(construct=f"{code}\nburn(900)"), scratch_mb=1).offence == Offence.DISK
 
 
+def test_threads_are_bounded(arena):
+    code = "for _ in range(150): threading.Thread(target=time.sleep, args=[9]).start()\nburn(900)"
+    assert "128 threads" in arena.run(construct=code).disqualification
+
+
 @pytest.mark.parametrize("code", ["print('x' * 10**7)", "os.write(2, b'x' * 10**6)"])
 def test_printing_too_much_is_cut_short_and_not_punished(arena, code):
     entry = arena.enter(f"print('tick', state.tick)\n{code}")
@@ -135,10 +140,9 @@ def test_few_entries_stay_loaded_and_nothing_is_left_running(confinable, new_are
     started = set(psutil.Process().children(recursive=True)) - before
     hosts = [one for one in started if one.status() == psutil.STATUS_STOPPED]
     assert 0 < len(hosts) <= 3
-    groups = {one.pid for one in started}
     arena.referee.close()
     assert set(psutil.Process().children(recursive=True)) <= before
-    assert not [one for one in started if one.is_running() and one.status() != psutil.STATUS_ZOMBIE], groups
+    assert not [one for one in started if one.is_running() and one.status() != psutil.STATUS_ZOMBIE]
     assert not list(arena.copies.glob("seat*"))
 
 

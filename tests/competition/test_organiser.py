@@ -33,6 +33,7 @@ def cup(confinable, new_course):
     course.enter("in/ada.py", "print('thinking')")
     course.enter("in/slow/agent.py", "if state.tick < 2: return Action.NIL")
     course.enter("in/broken.py", "raise ValueError('oops')")
+    course.write("pickle.py", "raise SystemExit('a file in the working folder must not be imported')")
     course.write("cup.yaml", CUP)
     course.printed = course.compete()
     return course

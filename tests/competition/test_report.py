@@ -22,7 +22,7 @@ def cup(confinable, new_course):
     entries = [
         f'{{controller: {"rude" if n == 2 else "ada"}.py, name: "{name}"}}' for n, name in enumerate(names)
     ]
-    text = f"name: <i>Cup\nmax_ticks: 30\nphases: {{training: walk, test: walk}}\n"
+    text = "name: <i>Cup\nmax_ticks: 30\nphases: {training: walk, test: walk}\n"
     course.write("cup.yaml", f"{text}controllers: [{', '.join(entries)}]")
     course.printed = course.compete()
     return course
