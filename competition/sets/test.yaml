@@ -1,0 +1,1 @@
+games: [boomerang, vault, shunter, ducklings, windfall, starfall, avalanche, sapper, barter, foodchain]

@@ -1,0 +1,1 @@
+games: [ricochet, clockwork, scarab, matador, pearldiver, hearth, tortoise, aqueduct, masquerade, midas]
