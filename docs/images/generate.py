@@ -1,6 +1,8 @@
 """Writes docs/games.md and every picture in this folder: python docs/images/generate.py"""
 
-from itertools import chain
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +17,6 @@ from gvgai.render.colors import WHITE
 from gvgai.render.export import film
 from gvgai.render.gif import write_gif
 from gvgai.render.motion import Motion
-from gvgai.render.replay_window import scene_of
 from gvgai.render.scene import BAR_HEIGHT, label, surface_of
 from gvgai.render.tiles import tile_set
 from gvgai.replays import Replay, load_replay
@@ -24,10 +25,10 @@ from gvgai.sets import set_members
 IMAGES = Path(__file__).parent
 GALLERY = IMAGES.parent / "games.md"
 
-SETS = {"training": "Training", "validation": "Validation", "test": "Test"}
+SETS = {"training": "Training", "validation": "Validation", "test": "Test", "two-player": "Two players"}
 PICTURED_LEVEL = 2
-ANIMATED = {"honeybear": 2, "hailstorm": 2, "sheepdog": 2, "snowfight": 2}  # and the level of each
-ANIMATED_TICKS = 45
+ANIMATED = {"honeybear": 2, "prospector": 2, "ricochet": 2, "matador": 3}  # and the level of each
+PANEL = (20 * 32, 11 * 32 + BAR_HEIGHT)
 
 INTRODUCTION = """\
 # The bundled games
@@ -39,9 +40,7 @@ This page is made from the games' opening comments by `python docs/images/genera
 
 
 def sections() -> dict[str, list[str]]:
-    by_set = {title: set_members(name) for name, title in SETS.items()}
-    others = {path.stem for path in bundled.GAMES.glob("*.txt")} - set(chain(*by_set.values()))
-    return by_set | {"Two players": sorted(others)}
+    return {title: set_members(name) for name, title in SETS.items()}
 
 
 def gallery() -> str:
@@ -84,20 +83,16 @@ def picture_tiles(across: int = 12, width: int = 76, height: int = 72) -> Image.
     return Image.fromarray(np.swapaxes(pygame.surfarray.array3d(sheet), 0, 1))
 
 
-def animate(path: Path) -> None:
-    """The last moments of some wins, one after another."""
+def montage() -> Iterator[tuple[np.ndarray, int]]:
+    """Four wins at once, two by two. Each stays on its last frame until all are over."""
     replays = [winning_replay(name, level) for name, level in ANIMATED.items()]
-    starts = [replay.start() for replay in replays]
-    size = (
-        32 * max(state.columns for state in starts),
-        32 * max(state.rows for state in starts) + BAR_HEIGHT,
-    )
-    films = []
-    for replay in replays:
-        end = replay.result.ticks
-        films.append(film(replay, scene_of(replay), size, range(max(end - ANIMATED_TICKS, 0), end + 1), None))
-    with path.open("wb") as file:
-        write_gif(file, chain(*films))
+    films = [film(replace(replay, controllers=()), PANEL) for replay in replays]
+    panels = [np.empty(0)] * len(films)
+    for frames in zip_longest(*films):
+        panels = [frame[0] if frame else last for frame, last in zip(frames, panels, strict=True)]
+        spaced = [np.pad(panel, ((3, 3), (3, 3), (0, 0)), constant_values=16) for panel in panels]
+        picture = np.vstack([np.hstack(spaced[:2]), np.hstack(spaced[2:])])
+        yield picture, min(frame[1] for frame in frames if frame)
 
 
 if __name__ == "__main__":
@@ -106,4 +101,5 @@ if __name__ == "__main__":
     for game in chain(*sections().values()):
         picture_game(game).save(IMAGES / "games" / f"{game}.png", optimize=True)
     picture_tiles().save(IMAGES / "tiles.png", optimize=True)
-    animate(IMAGES / "demo.gif")
+    with (IMAGES / "demo.gif").open("wb") as file:
+        write_gif(file, montage())

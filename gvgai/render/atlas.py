@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from gvgai.render.colors import INK, PALETTE, RGB, WHITE
+from gvgai.render.colors import INK, PALETTE, RGB
 from gvgai.render.image_files import find_images
 from gvgai.render.looks import Look, choose_looks, ground_type, image_name
 from gvgai.render.tiles import SIDE, Pixels, Pose, outlined, tile_set
@@ -167,6 +167,6 @@ def _turned(picture: Image.Image, angles: int) -> list[Image.Image]:
 def _marked(pixels: Pixels, side: int) -> Pixels:
     """With a small arrow at the edge that an avatar faces: a figure seen from the side cannot look up."""
     arrow = np.zeros_like(pixels)
-    arrow[6:10, 14] = arrow[7:9, 15] = (*WHITE, 255)
+    arrow[6:10, 14] = arrow[7:9, 15] = (*PALETTE["y"], 255)
     arrow = np.rot90(outlined(arrow), -side)
     return np.where(arrow[..., 3:] > 0, arrow, pixels)

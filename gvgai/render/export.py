@@ -16,6 +16,7 @@ from gvgai.render.replay_window import scene_of
 from gvgai.render.scene import BAR_HEIGHT, Scene
 from gvgai.render.tiles import Pixels
 from gvgai.replays import Replay
+from gvgai.state import StateObservation
 
 _FRAME_MS = 50  # slower ticks are split into frames of about this length, so that sprites glide
 _SHORTEST_FRAME_MS = 20  # browsers slow down anything shorter, so faster ticks are skipped
@@ -28,7 +29,7 @@ def save_png(
     scene = scene_of(replay, images)
     for state in islice(replay.states(), max(tick - 20, 0), tick + 1):  # enough to see who faces where
         scene.follow(state)
-    Image.fromarray(photograph(scene, _size(scene, tile_size), hint=None)).save(file, "PNG")
+    Image.fromarray(photograph(scene, _size(scene.state, tile_size), hint=None)).save(file, "PNG")
 
 
 def save_gif(
@@ -39,14 +40,18 @@ def save_gif(
     speed: float | None = None,
     images: bool = True,
 ) -> None:
-    scene = scene_of(replay, images)
-    write_gif(file, film(replay, scene, _size(scene, tile_size), ticks, speed))
+    write_gif(file, film(replay, _size(replay.start(), tile_size), ticks, speed, images))
 
 
 def film(
-    replay: Replay, scene: Scene, size: tuple[int, int], ticks: range | None, speed: float | None
+    replay: Replay,
+    size: tuple[int, int],
+    ticks: range | None = None,
+    speed: float | None = None,
+    images: bool = True,
 ) -> Iterator[tuple[Pixels, int]]:
     """The frames of these ticks, each with its milliseconds."""
+    scene = scene_of(replay, images)
     ticks = ticks or range(replay.result.ticks + 1)
     tick_ms = 1000 / (speed or natural_speed(replay.game))
     parts = min(max(1, round(tick_ms / _FRAME_MS)), 4)
@@ -70,8 +75,7 @@ def photograph(scene: Scene, size: tuple[int, int], share: float = 1, hint: str 
     return pixels
 
 
-def _size(scene: Scene, tile_size: int | None) -> tuple[int, int]:
-    state = scene.state
+def _size(state: StateObservation, tile_size: int | None) -> tuple[int, int]:
     tile_size = tile_size or fitting_tile_size(state)
     check_size(state, tile_size)
     return state.columns * tile_size, state.rows * tile_size + BAR_HEIGHT
