@@ -1,6 +1,6 @@
 """Many episodes of one game, stepped and observed in one compiled call."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any
@@ -66,21 +66,21 @@ class BatchedEnv(VectorEnv[Any, Any, Any]):
         self._paints = (
             self.observer.paints(seat, task.openings) if isinstance(self.observer, PixelObserver) else None
         )
-        # Parameters drawn from the seed change the tables, which only Python can build.
-        self._restarts_in_python = len(task.game.description.space) > len(task.game.parameters)
 
         self.episode_seeds = np.full(count, _UNSEEDED)
         """With its seed, `game.start` gives an episode again."""
         self._level_indices = np.zeros(count, np.int64)
         self._has_ended = np.zeros(count, bool)
-        self._states = kernel.new_states(task.openings[0], count)
-        openings = kernel.new_states(task.openings[0], len(task.levels))
-        for index in range(len(task.levels)):
-            kernel.put(openings, index, task.start(0, index, seat))
-        self._games = (self._states, openings, self.episode_seeds, self._level_indices)
+        self._states = kernel.as_list(task.openings[:1], count)
 
+        # Each thread restarts from its own openings, or all would contend for their reference counts.
         threads = min(at_least_one("num_threads", num_threads), count)
-        self._shares = list(pairwise(count * thread // threads for thread in range(threads + 1)))
+        openings = [task.start(0, index, seat) for index in range(len(task.levels))]
+        self._shares = [
+            (first, end, self._states, kernel.as_list(openings), self.episode_seeds, self._level_indices)
+            for first, end in pairwise(count * thread // threads for thread in range(threads + 1))
+        ]
+        self._kernel: Callable[..., None] | None = None
         self._pool = ThreadPoolExecutor(threads)  # it starts none until it is given work
 
     def reset(
@@ -159,15 +159,17 @@ class BatchedEnv(VectorEnv[Any, Any, Any]):
         self.episode_seeds[index], self._level_indices[index] = seed, level_index
 
     def _order_restarts(self, orders: np.ndarray) -> None:
-        orders[self._has_ended] = OBSERVE if self._restarts_in_python else RESTART
-        if self._restarts_in_python:
+        orders[self._has_ended] = RESTART
+        if self.task.draws_parameters:  # they change the tables, which only Python can build
+            orders[self._has_ended] = OBSERVE
             for index in np.flatnonzero(self._has_ended).tolist():
                 self._start(index)
 
     def _carry_out(self, orders: np.ndarray, report: Report) -> Report:
-        rest = (self._games, self._terms, self._paints, tuple(report))
-        others = [self._pool.submit(kernel.carry_out, orders, *share, *rest) for share in self._shares[1:]]
-        kernel.carry_out(orders, *self._shares[0], *rest)
+        calls = [(orders, share, self._terms, self._paints, tuple(report)) for share in self._shares]
+        self._kernel = self._kernel or kernel.entry_for(*calls[0])
+        others = [self._pool.submit(self._kernel, *arguments) for arguments in calls[1:]]
+        self._kernel(*calls[0])
         for other in others:
             other.result()
         self._has_ended = report.terminations | report.truncations

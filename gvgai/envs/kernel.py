@@ -1,7 +1,9 @@
 """The compiled side of the batched environment. Its states never leave compiled code unless asked for."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 from numba.typed import List
 
@@ -38,8 +40,23 @@ class Report(NamedTuple):
         return cls(np.empty((count, *shape), np.uint8), *columns, np.empty((count, ACTION_COUNT), np.int8))  # type: ignore[call-arg]
 
 
+def as_list(states: Sequence[Any], count: int = 0) -> Any:
+    """Copies of these states in a compiled list, filled up to `count` with more of the first."""
+    copies = _repeated(states[0], max(count, len(states)))
+    for index, state in enumerate(states):
+        put(copies, index, state)
+    return copies
+
+
+def entry_for(*arguments: Any) -> Callable[..., None]:
+    """`_carry_out` for arguments like these. Numba would spend 30 microseconds a call on their types."""
+    if numba.config.DISABLE_JIT:
+        return _carry_out
+    return _carry_out.compile(tuple(map(numba.typeof, arguments)))
+
+
 @jit
-def new_states(state: Any, count: int) -> Any:
+def _repeated(state: Any, count: int) -> Any:
     states = List()
     for _ in range(count):
         states.append(state.copy(True))
@@ -57,17 +74,15 @@ def fork(states: Any, index: int) -> Any:
 
 
 @jit(nogil=True)
-def carry_out(
+def _carry_out(
     orders: np.ndarray,
-    first: int,
-    end: int,
-    games: tuple[Any, Any, np.ndarray, np.ndarray],
+    share: tuple[int, int, Any, Any, np.ndarray, np.ndarray],
     terms: tuple[int, float, bool, bool],
     paints: Any,
     report: Any,
 ) -> None:
-    """Step and observe the games from `first` to `end`. They are drawn in pixels if there are `paints`."""
-    states, openings, seeds, level_indices = games
+    """Step and observe a thread's share of the games. They are drawn in pixels if there are `paints`."""
+    first, end, states, openings, seeds, level_indices = share
     max_ticks, outcome_bonus, opponent_is_random, centred = terms
     observations, rewards, terminations, truncations, outcomes, scores, ticks, action_masks = report
     for index in range(first, end):

@@ -14,7 +14,7 @@ from gvgai.envs.moves import ACTION_COUNT, level_of, mark_actions
 from gvgai.envs.observers import GridObserver, Observer, PixelObserver
 from gvgai.envs.text import TextObserver
 from gvgai.errors import UserError
-from gvgai.game import Game, LevelLike, Value, load_game
+from gvgai.game import Game, Level, LevelLike, Value, load_game
 from gvgai.results import MAX_TICKS
 from gvgai.state import StateObservation
 from gvgai.vgdl.diagnostics import suggestion
@@ -51,7 +51,9 @@ class Task:
             raise UserError("The list of levels is empty.")
         self.outcome_bonus = float(outcome_bonus)
         self.max_ticks = at_least_one("max_ticks", max_ticks)
-        self.openings = tuple(self.start(0, index) for index in range(len(self.levels)))
+        self.draws_parameters = len(self.game.description.space) > len(self.game.parameters)
+        """Whether an episode's seed also chooses GameSpace values, so that it needs its own opening."""
+        self.openings = tuple(self._opening(level, 0) for level in self.levels)
         self.largest = max(each.rows for each in self.openings), max(each.columns for each in self.openings)
         self.observer = self._observer(obs_type, tile_size, size, view, anonymous)
         for opening in self.openings:
@@ -88,9 +90,12 @@ class Task:
         return self.levels.index(wanted)
 
     def start(self, seed: int, level_index: int, seat: int = 0) -> StateObservation:
+        level, opening = self.levels[level_index], self.openings[level_index]
+        return (self._opening(level, seed) if self.draws_parameters else opening).observed_by(seat, seed)
+
+    def _opening(self, level: Level, seed: int) -> StateObservation:
         # The engine's own limit comes a tick later, so that a truncated game is not taken for a lost one.
-        state = self.game.start(self.levels[level_index], seed, self.max_ticks + 1)
-        return state.observed_by(seat, seed) if seat else state
+        return self.game.start(level, seed, self.max_ticks + 1)
 
     def check_sides(self, seat: int, opponent: str) -> bool:
         """Whether there is an opponent who plays at random."""

@@ -31,7 +31,7 @@ class TwoPlayerEnv(ParallelEnv):
         if self.game.players != 2:
             raise UserError(f"{self.game.name} has one player. Use gymnasium.make('gvgai/Game-v0', ...).")
         self.possible_agents = ["player_0", "player_1"]
-        self.agents = []
+        self.agents: list[str] = []
         self.observation_spaces = {agent: self.observer.space() for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents}
         self.render_mode = render_mode
