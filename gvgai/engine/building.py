@@ -4,10 +4,10 @@ from itertools import combinations
 
 import numpy as np
 
-from gvgai.engine.encoding import NOBODY, Encoding, Row
+from gvgai.engine.encoding import NOBODY, Encoding, Row, masks
 from gvgai.engine.growth import borrow_scratch, grow, grown_size
 from gvgai.engine.jit import entry
-from gvgai.engine.layout import FIRST_TYPE_SET, NONE, Cell, Sprite, State, Tables, World
+from gvgai.engine.layout import FIRST_TYPE_SET, NONE, UNFILED, Cell, Sprite, State, Tables, World
 from gvgai.engine.memory import Span, i64, pack
 from gvgai.engine.paths import search_from
 from gvgai.engine.population import force_create
@@ -92,6 +92,7 @@ class _Builder:
         self.is_fixed = self._fixed_types()
         self.movable_ids = np.flatnonzero(kept & ~self.is_fixed[self.types])
         self.kinds = [self._sized(number) for number in range(len(encoding.kinds))]
+        self._assign_sets()
         self.fixtures, self.mortal_fixtures = self._fixtures()
 
     def _in_seat_order(self, ids: list[int]) -> list[int]:
@@ -117,6 +118,25 @@ class _Builder:
             kind["template"] = kind["template"] | {"width": width, "height": height}
             kind["template"] |= {"last_width": width, "last_height": height}
         return kind
+
+    def _assign_sets(self) -> None:
+        """Say which sets each type's sprites are kept in, and where it must look for its partners."""
+        encoding, related = self.encoding, self.encoding.related
+        can_be_made = np.array([number in encoding.created for number in range(len(related))])
+        has_records = can_be_made | (self.counts > 0) & ~self.is_fixed
+        is_few = np.array([kind.get("is_avatar") or bool(kind["singletons"]) for kind in self.kinds], bool)
+        meets_many = (related & (has_records & ~is_few)).any(axis=1).tolist()
+        fixture_partners = masks(related & self.is_fixed)
+        first_partner_set = FIRST_TYPE_SET + len(related)
+        for number, kind in enumerate(self.kinds):
+            is_filed = meets_many[number] or encoding.can_rest(number)
+            sets = [FIRST_TYPE_SET + number, *(first_partner_set + related[number].nonzero()[0]).tolist()]
+            kind |= {
+                "is_filed": is_filed,
+                "fixture_partners": fixture_partners[number],
+                "partner_set": first_partner_set + number,
+                "sets": sets if is_filed else [*sets, UNFILED],
+            }
 
     def _fixtures(self) -> tuple[np.ndarray, int]:
         """Their records, those that can be removed first. Slots ascend as indices descend."""
@@ -172,7 +192,7 @@ class _Builder:
         }
 
     def tables(self) -> bytearray:
-        encoding, first_column_set = self.encoding, FIRST_TYPE_SET + len(self.kinds)
+        encoding, first_column_set = self.encoding, FIRST_TYPE_SET + 2 * len(self.kinds)
         values = {
             "block_size": self.block_size,
             "columns": self.columns,
@@ -208,7 +228,7 @@ class _Builder:
             State,
             {
                 "census_changed": True,
-                "sprite_capacity": movables + (4 + movables // 8) * encoding.creates_sprites,
+                "sprite_capacity": movables + (4 + movables // 8) * bool(encoding.created),
                 "timer_capacity": len(encoding.timers),
                 "event_capacity": 2,
                 "scratch_capacity": 512,

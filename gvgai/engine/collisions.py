@@ -8,7 +8,7 @@ exactly those turns that are still to come.
 
 from gvgai.engine.firing import fire, pay, record_event, take_effect
 from gvgai.engine.heap import heap_pop, heap_push
-from gvgai.engine.jit import inlined, kernel
+from gvgai.engine.jit import inlined, kernel, outlined
 from gvgai.engine.layout import (
     EFFORT_LIMIT,
     NONE,
@@ -24,7 +24,7 @@ from gvgai.engine.layout import (
 from gvgai.engine.population import is_dead, sprite_at
 from gvgai.engine.primitives import lowest_bit
 from gvgai.engine.sets import include, word_of
-from gvgai.engine.space import find_nearby, kind_of, overlap, refile
+from gvgai.engine.space import find_fixtures, find_others, kind_of, overlap, refile
 
 # A turn is pass << PASS_SHIFT | place, and a sprite's place in a family is rank << 24 | slot + SLOT_BIAS.
 PASS_SHIFT = 40
@@ -72,7 +72,7 @@ def run_collisions(world: World) -> None:
             _take_turn(world, tables.passes[number], sprite_at(world, _slot_in(scratch.turn)), newcomers)
 
 
-@inlined
+@outlined
 def _check_contacts(world: World) -> None:
     state, scratch, first_slot = world.state, world.scratch, 0
     while first_slot < state.slots_used:
@@ -86,7 +86,9 @@ def _check_contacts(world: World) -> None:
             if kind.partners:
                 # Of two that both moved, the one filed second finds the other.
                 refile(world, sprite, kind)
-                find_nearby(world, sprite, kind, kind.partners)
+                scratch.nearby_count = 0
+                find_fixtures(world, sprite, kind, kind.partners)
+                find_others(world, sprite, kind, kind.partner_set)
                 if scratch.nearby_count:
                     _plan_turns(world, sprite, kind)
                     if must_stop(world):
@@ -94,10 +96,11 @@ def _check_contacts(world: World) -> None:
         first_slot += 64
 
 
-@kernel
+@outlined
 def _plan_turns(world: World, sprite: Sprite, kind: Kind) -> None:
     scratch = world.scratch
     include(world, TOUCHING, sprite.slot)
+    scratch.effort += scratch.nearby_count
     for word in range(len(kind.passes_as_first)):
         as_second = 0
         for index in range(scratch.nearby_count):
@@ -125,45 +128,48 @@ def _add_turns(world: World, sprite: Sprite, word: int, passes: int) -> None:
         scratch.effort += 8
 
 
-@inlined
+@outlined
 def _take_turn(world: World, pass_: Pass, a: Sprite, newcomers: int) -> None:
     scratch, kind, rule = world.scratch, kind_of(world, a), world.tables.rules[pass_.rule]
-    find_nearby(world, a, kind, pass_.second_types)
-    _keep_touching_in_order(world, pass_.second, a, kind, newcomers)
+    scratch.nearby_count = 0
+    find_fixtures(world, a, kind, pass_.second_types)
+    find_others(world, a, kind, kind.partner_set if pass_.second_set == NONE else pass_.second_set)
+    scratch.effort += scratch.nearby_count
+    _keep_touching_in_order(world, pass_.second, a, newcomers)
     if rule.in_batch:
         if scratch.nearby_count:
             _fire_batch(world, rule, a)
         return
     for index in range(scratch.nearby_count):
         b = sprite_at(world, scratch.nearby[index])
-        if not is_dead(world, a) and _touch(world, a, kind, b) and not must_stop(world):
+        if not is_dead(world, a) and _touch(world, a, b) and not must_stop(world):
             fire(world, rule, a, b)
             record_event(world, a, b)
 
 
 @inlined
-def _touch(world: World, a: Sprite, kind: Kind, b: Sprite) -> bool:
+def _touch(world: World, a: Sprite, b: Sprite) -> bool:
     """Whether two sprites overlap. Asking is also how a walker finds that it has landed."""
-    if kind.feels_below and kind_of(world, b).solid:
-        _feel_for_ground(a, kind, b)
+    if a.feels_below and kind_of(world, b).solid:
+        _feel_for_ground(a, b)
     return overlap(a, b, 0, 0)
 
 
 @kernel
-def _feel_for_ground(a: Sprite, kind: Kind, b: Sprite) -> None:
-    is_underfoot = overlap(a, b, kind.feels_below, 0) and a.y + kind.feels_below < b.y + b.height
+def _feel_for_ground(a: Sprite, b: Sprite) -> None:
+    is_underfoot = overlap(a, b, a.feels_below, 0) and a.y + a.feels_below < b.y + b.height
     if is_underfoot and b.last_y > a.last_y + a.height // 2 and a.y > a.last_y:
         a.on_ground = True
 
 
 @inlined
-def _keep_touching_in_order(world: World, family: int, a: Sprite, kind: Kind, newcomers: int) -> None:
+def _keep_touching_in_order(world: World, family: int, a: Sprite, newcomers: int) -> None:
     """Cut `Scratch.nearby` down to the members of a family that a sprite touches, in the family's order."""
     scratch, nearby, kept = world.scratch, world.scratch.nearby, 0
     for found in range(scratch.nearby_count):
         b = sprite_at(world, nearby[found])
         place = _place_in(world, family, b)
-        if place >> 24 != NONE and b.slot < newcomers and _touch(world, a, kind, b):
+        if place >> 24 != NONE and b.slot < newcomers and _touch(world, a, b):
             index = kept
             while index > 0 and _place_in(world, family, sprite_at(world, nearby[index - 1])) > place:
                 nearby[index] = nearby[index - 1]

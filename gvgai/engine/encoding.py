@@ -12,6 +12,7 @@ from gvgai.engine.declare import snake_case
 from gvgai.engine.effects import EFFECTS
 from gvgai.engine.endings import TERMINATIONS
 from gvgai.engine.layout import (
+    FIRST_TYPE_SET,
     NO_SLOT,
     NONE,
     PAYS_COUNTER,
@@ -26,7 +27,7 @@ from gvgai.engine.memory import Scalar, Struct
 from gvgai.engine.physics import DOWN, LEFT, NIL, RIGHT, UP
 from gvgai.enums import Category
 from gvgai.vgdl.description import EOS, TIME, Description, SpriteType, Termination, Values
-from gvgai.vgdl.vocabulary import created_types
+from gvgai.vgdl.vocabulary import Word, created_types
 
 Row = dict[str, Any]
 
@@ -70,6 +71,11 @@ def _words(flags: np.ndarray) -> np.ndarray:
     return np.packbits(padded, axis=1, bitorder="little").view("<u8")
 
 
+def masks(flags: np.ndarray) -> list[int]:
+    """Each row of flags, one for each type, in the form of `Kind.partners`."""
+    return list(np.bitwise_or.reduce(_words(flags), axis=1).tolist())
+
+
 class Encoding:
     """The part of the tables that is the same on every level."""
 
@@ -96,20 +102,40 @@ class Encoding:
         self.endings = [self._ending(termination) for termination in description.terminations]
         timeouts = [ending.values["limit"] for ending in description.terminations if ending.name == "Timeout"]
         self.first_timeout = min(timeouts, default=NEVER)
-        self.creates_sprites = any(
-            created_types(CLASSES[each.sprite_class], each.values) for each in types if each.sprite_class
-        ) or any(created_types(EFFECTS[line.effect], line.values) for line in description.rules)
+        self.created = self._created_types()
 
-    def can_be_fixture(self, number: int) -> bool:
+    def _created_types(self) -> set[int]:
+        """The types of which play may make sprites. It only guides choices that cannot change the game."""
+        types = self.description.types
+        makers: list[tuple[Word, Values]] = [
+            (CLASSES[t.sprite_class], t.values) for t in types if t.sprite_class
+        ]
+        for line in self.description.rules:
+            makers.append((EFFECTS[line.effect], line.values))
+            makers += [(EFFECTS[line.values["ftype"]], line.delayed)] if line.delayed else []
+        return {
+            member
+            for word, values in makers
+            for made in created_types(word, values)
+            for member in types[made].family
+        }
+
+    def can_rest(self, number: int) -> bool:
+        """Whether a sprite of this type, left alone, stays as it was made."""
         sprite_type, kind = self.description.types[number], self.kinds[number]
-        if sprite_type.sprite_class is None or sprite_type.is_avatar or number in self.alterable:
+        if sprite_type.sprite_class is None or sprite_type.is_avatar:
             return False
         values, template = sprite_type.values, kind["template"]
         drifting = (
             kind["drifts"] and values["speed"] != 0 and (template["is_oriented"] or kind["is_continuous"])
         )
-        is_one_cell = values["wMult"] == values["hMult"] == 1
-        return STEPS[kind["step"]] is idle and not drifting and is_one_cell and values["timeToLive"] < 0
+        return STEPS[kind["step"]] is idle and not drifting and values["timeToLive"] < 0
+
+    def can_be_fixture(self, number: int) -> bool:
+        values = self.description.types[number].values
+        return (
+            self.can_rest(number) and number not in self.alterable and values["wMult"] == values["hMult"] == 1
+        )
 
     # Sprite types
 
@@ -168,8 +194,6 @@ class Encoding:
             "max_health_points": max_health,
             "health_points": min(values["healthPoints"], max_health),
             "asleep": True,  # until it is placed
-            "right": -1,  # and filed nowhere
-            "bottom": -1,
         }
 
     # Rules
@@ -202,8 +226,20 @@ class Encoding:
         # Quirk: rules run grouped by pair, in the order of each pair's first line.
         for (first, second), numbers in by_pair.items():
             second_types = _bits(self.description.types[second].family)
+            made = [
+                number
+                for number in self.description.types[second].family
+                if self.kinds[number]["step"] != NONE
+            ]
+            second_set = FIRST_TYPE_SET + made[0] if len(made) == 1 else NONE
             self.passes += [
-                {"rule": number, "first": first, "second": second, "second_types": second_types}
+                {
+                    "rule": number,
+                    "first": first,
+                    "second": second,
+                    "second_types": second_types,
+                    "second_set": second_set,
+                }
                 for number in numbers
             ]
         for rule, line in zip(self.rules, lines, strict=False):
@@ -257,7 +293,7 @@ class Encoding:
         )
         meets = as_first.astype(np.float32) @ as_second.astype(np.float32).T > 0
         self.related = meets | meets.T
-        partners = np.bitwise_or.reduce(_words(self.related), axis=1).tolist()
+        partners = masks(self.related)
         meets_edge = is_member[self.edge_types].any(axis=0).tolist()
         for kind, first, second, mask, edge in zip(
             self.kinds, _words(as_first), _words(as_second), partners, meets_edge, strict=True

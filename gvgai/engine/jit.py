@@ -85,15 +85,19 @@ class _Fragment(codegen.JITCodeLibrary):
         self._finalized = True
 
 
+_INLINED: set[Callable[..., Any]] = set()
+_OUTLINED: set[Callable[..., Any]] = set()
+
+
 @cache
-def _translate(function: Callable[..., Any], inline: bool) -> Any:
+def _translate(function: Callable[..., Any]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
+    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", function in _INLINED
     context = cpu_target.target_context
     library = _Fragment(context.codegen(), function.__qualname__)
     try:
-        return compiler.compile_extra(
+        translated = compiler.compile_extra(
             cpu_target.typing_context,
             context,
             function,
@@ -104,6 +108,9 @@ def _translate(function: Callable[..., Any], inline: bool) -> Any:
         )
     except errors.NumbaError as error:  # or each caller in turn would retry it, and bury the message
         raise RuntimeError(f"The kernel {function.__name__} does not compile. {error}") from None
+    if function in _OUTLINED:
+        library.get_function(translated.fndesc.mangled_name).add_function_attribute("noinline")
+    return translated
 
 
 def _call_kernel(context: Any, builder: Any, kernel: Any, arguments: Any) -> Any:
@@ -111,9 +118,9 @@ def _call_kernel(context: Any, builder: Any, kernel: Any, arguments: Any) -> Any
     return context.call_internal(builder, kernel.fndesc, kernel.signature, arguments)
 
 
-def kernel(function: Function, *, inline: bool = False) -> Function:
+def kernel(function: Function) -> Function:
     """A function of the engine. It sees only numbers, structs and spans, and cannot allocate."""
-    translated = partial(_translate, function, inline)
+    translated = partial(_translate, function)
     _teach(
         function,
         lambda given: translated().signature,
@@ -126,7 +133,14 @@ def kernel(function: Function, *, inline: bool = False) -> Function:
 
 def inlined(function: Function) -> Function:
     """A kernel so small or so hot that it is always merged into its caller."""
-    return kernel(function, inline=True)
+    _INLINED.add(function)
+    return kernel(function)
+
+
+def outlined(function: Function) -> Function:
+    """A kernel that is never merged into its caller, whose hot loop it would crowd out of the registers."""
+    _OUTLINED.add(function)
+    return kernel(function)
 
 
 def switch(cases: Sequence[Callable[..., None]]) -> Callable[..., None]:
@@ -136,7 +150,7 @@ def switch(cases: Sequence[Callable[..., None]]) -> Callable[..., None]:
         cases[number](*arguments)
 
     def signature_for(given: Any) -> Any:
-        translated = [_translate(case, False) for case in cases]
+        translated = [_translate(case) for case in cases]
         return types.none(types.int64, *translated[0].signature.args)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -146,7 +160,7 @@ def switch(cases: Sequence[Callable[..., None]]) -> Callable[..., None]:
             block = builder.append_basic_block()
             jump.add_case(number, block)
             builder.position_at_end(block)
-            _call_kernel(context, builder, _translate(case, False), arguments[1:])
+            _call_kernel(context, builder, _translate(case), arguments[1:])
             builder.branch(done)
         builder.position_at_end(done)
         return context.get_dummy_value()
@@ -165,7 +179,13 @@ class _Whole(codegen.JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal
-        super()._optimize_final_module()
+            if "generator" in function.name:
+                function.add_function_attribute("alwaysinline")
+        # The engine's loops run once or twice, so unrolling and vectorising them only slows them.
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class _EntryCompiler(compiler.Compiler):

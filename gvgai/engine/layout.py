@@ -57,6 +57,7 @@ class Sprite(Struct):
     bottom: i16
     type: i16
     player: u8
+    feels_below: u8  # pixels under it at which it senses the ground
     is_oriented: bool
     is_first_tick: bool
     is_from_avatar: bool
@@ -68,11 +69,14 @@ class Sprite(Struct):
     pinned: bool  # while compacting: removed, but still referred to
 
 
-class Kind(Struct):
+class Kind(Struct, constant=True):
     """A sprite type."""
 
     template: Sprite
     partners: bits64  # bit `type % 64` of each type that it shares a collision rule with
+    fixture_partners: bits64  # those of them that have fixtures
+    partner_set: i32  # the set with the sprites of all of them
+    sets: Span[i32]  # the sets that its own sprites are in, wherever they go
     passes_as_first: Span[bits64]
     passes_as_second: Span[bits64]
     family: Span[i32]
@@ -86,7 +90,7 @@ class Kind(Struct):
     plane: Span[u8]  # where its fixtures stand, if they are many
     category: u8
     hidden: u8  # a bit for each seat
-    feels_below: u8  # pixels under it at which it senses the ground
+    is_filed: bool
     is_avatar: bool
     is_continuous: bool
     is_static: bool
@@ -144,7 +148,7 @@ class Kind(Struct):
 PAYS_SCORE, PAYS_COUNTER, PAYS_COUNTER_ELSE, PAYS_FOR_KILL = 1, 2, 4, 8
 
 
-class Rule(Struct):
+class Rule(Struct, constant=True):
     number: i32
     effect: i32
     flags: u8
@@ -196,16 +200,17 @@ class Rule(Struct):
     shielded_passes: Span[i32]
 
 
-class Pass(Struct):
+class Pass(Struct, constant=True):
     """One rule run over one pair of families. Passes are numbered in the order of their running."""
 
     rule: i32
     first: i32
     second: i32
+    second_set: i32  # the set of `second`, or NONE if its family has several types with a class
     second_types: bits64  # like `Kind.partners`
 
 
-class Ending(Struct):
+class Ending(Struct, constant=True):
     test: i32
     limit: i32
     sub_types_num: i32
@@ -218,7 +223,7 @@ class Ending(Struct):
     limits: Span[i32]
 
 
-class Cell(Struct):
+class Cell(Struct, constant=True):
     """The fixtures of a cell that some rule cares about: a run of `Tables.cell_fixtures`."""
 
     types: bits64  # like `Kind.partners`
@@ -226,7 +231,7 @@ class Cell(Struct):
     end: i32
 
 
-class Tables(Struct):
+class Tables(Struct, constant=True):
     block_size: i32
     columns: i32
     rows: i32
@@ -303,7 +308,8 @@ UNCHECKED = 1  # it has moved since its contacts were looked for
 TOUCHING = 2  # it had a contact then
 OUTSIDE = 3  # it may be over the edge of the screen
 DOOMED = 4
-FIRST_TYPE_SET = 5  # then a set for each type, each column and each row
+UNFILED = 5  # it is not in the sets of its columns and rows
+FIRST_TYPE_SET = 6  # then a set for each type, for its partners, for each column and for each row
 
 
 class State(Struct):

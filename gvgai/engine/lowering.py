@@ -19,6 +19,7 @@ from gvgai.engine.memory import Extent, Field, Layout, Scalar, Span, Struct, for
 
 BYTE, INT32, INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 POINTER = BYTE.as_pointer()
+CONSTANT = "constant "  # starts the tag of a field that compiled code never writes
 
 
 class StructType(types.Type):
@@ -95,7 +96,8 @@ class SpanIteratorModel(models.StructModel):
 def _tag(instruction: Any, builder: Any, name: str) -> Any:
     module = builder.module
     node = module.add_metadata([name, module.add_metadata(["gvgai"]), INT64(0)])
-    instruction.set_metadata("tbaa", module.add_metadata([node, node, INT64(0)]))
+    is_constant = int(name.startswith(CONSTANT))
+    instruction.set_metadata("tbaa", module.add_metadata([node, node, INT64(0), INT64(is_constant)]))
     return instruction
 
 
@@ -128,7 +130,8 @@ def _store(
 
 def _locate(builder: Any, owner: StructType, pointer: Any, name: str) -> tuple[Field, Any, str]:
     field = owner.cls.layout.fields[name]
-    return field, builder.gep(pointer, [INT64(field.offset)], inbounds=True), f"{owner}+{field.offset}"
+    tag = f"{CONSTANT * owner.cls.is_constant}{owner}+{field.offset}"
+    return field, builder.gep(pointer, [INT64(field.offset)], inbounds=True), tag
 
 
 @templates.infer_getattr
@@ -146,7 +149,7 @@ def _get_field(context: Any, builder: Any, owner: StructType, pointer: Any, name
         return _load(context, builder, field.form, address, tag)
     extent = builder.bitcast(address, INT32.as_pointer())
     offset, length = (
-        builder.zext(_tag(builder.load(builder.gep(extent, [INT64(half)])), builder, "extent"), INT64)
+        builder.zext(_tag(builder.load(builder.gep(extent, [INT64(half)])), builder, tag), INT64)
         for half in (0, 1)
     )
     return cgutils.pack_struct(builder, [builder.gep(pointer, [offset], inbounds=True), length])

@@ -110,11 +110,13 @@ class Struct:
     """A record at an offset of a buffer."""
 
     layout: ClassVar[Layout]
+    is_constant: ClassVar[bool]
 
     def __init__(self, buffer: Any, at: int = 0) -> None:
         self.buffer, self.at = buffer, at
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, constant: bool = False) -> None:
+        cls.is_constant = constant
         layout = cls.layout = Layout(cls)
         for name, annotation in cls.__annotations__.items():
             form = form_of(annotation)

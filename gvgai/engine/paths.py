@@ -39,7 +39,7 @@ def _open_cell(tables: Tables, column: int, row: int) -> int:
 @kernel
 def route(tables: Tables, start: int, goal: int) -> int:
     """The first step from one cell to another, or NIL if there is none."""
-    if start == NONE or goal == NONE or start == goal:
+    if NONE in (start, goal) or start == goal:
         return NIL
     if len(tables.routes):
         return tables.routes[tables.path_nodes[start] * tables.path_node_count + tables.path_nodes[goal]]
@@ -64,7 +64,7 @@ def search_from(tables: Tables, start: int, goal: int) -> int:
         row, column = divmod(cell, tables.columns)
         for direction in (UP, DOWN, LEFT, RIGHT):
             neighbour = _open_cell(tables, column + x_of(direction), row + y_of(direction))
-            if neighbour == NONE or neighbour == start or (tables.walks_sideways and y_of(direction)):
+            if neighbour in (NONE, start) or (tables.walks_sideways and y_of(direction)):
                 continue
             if first_steps[tables.path_nodes[neighbour]] == NIL:
                 step = direction if cell == start else first_steps[tables.path_nodes[cell]]

@@ -56,6 +56,13 @@ def gravity_on(sprite: Sprite, kind: Kind) -> float:
 
 
 @inlined
+def begin_update(sprite: Sprite) -> None:
+    sprite.last_x, sprite.last_y = sprite.x, sprite.y
+    sprite.last_width, sprite.last_height = sprite.width, sprite.height
+    sprite.lastmove += 1
+
+
+@inlined
 def turn(sprite: Sprite, x: float, y: float) -> bool:
     """Face an oriented sprite that way, and say whether that changed anything."""
     if sprite.is_oriented and (sprite.orientation_x != x) | (sprite.orientation_y != y):
@@ -103,9 +110,8 @@ def _drift_in_space(world: World, sprite: Sprite, kind: Kind) -> None:
         sprite.speed *= 1 - kind.friction
 
 
-@kernel
-def push(world: World, sprite: Sprite, kind: Kind, x: float, y: float, speed: float) -> bool:
-    """The active move: a step on the grid, or a force in space. Says whether it moved, or only turned."""
+@inlined
+def _act(world: World, sprite: Sprite, kind: Kind, x: float, y: float, speed: float) -> bool:
     if kind.is_continuous:
         _accelerate(sprite, kind, x, y, speed)
         return x != 0 or y != 0
@@ -118,9 +124,16 @@ def push(world: World, sprite: Sprite, kind: Kind, x: float, y: float, speed: fl
     return shift(world, sprite, kind, x, y, trunc(speed * world.tables.block_size))
 
 
+@kernel
+def push(world: World, sprite: Sprite, kind: Kind, x: float, y: float, speed: float) -> bool:
+    """The active move: a step on the grid, or a force in space. False if it stayed, or only turned."""
+    return _act(world, sprite, kind, x, y, speed)
+
+
 @inlined
 def walk(world: World, sprite: Sprite, kind: Kind, direction: int) -> bool:
-    return push(world, sprite, kind, x_of(direction), y_of(direction), sprite.speed)
+    """`push` in one of the four directions, at the sprite's own speed."""
+    return _act(world, sprite, kind, x_of(direction), y_of(direction), sprite.speed)
 
 
 @kernel

@@ -6,22 +6,19 @@ from gvgai.engine.digest import digest_of
 from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import (
     ABSENT,
-    AWAKE,
     DOOMED,
     FIRST_TYPE_SET,
     NO_SLOT,
     NONE,
-    OUTSIDE,
     SHORT_OF_SPRITES,
-    TOUCHING,
-    UNCHECKED,
+    Kind,
     Sprite,
     State,
     World,
 )
 from gvgai.engine.primitives import lowest_bit, wrap64
-from gvgai.engine.sets import contains, exclude, has_bit, include, next_in_both, set_bit, slots_in
-from gvgai.engine.space import is_removed_fixture, kind_of, place, toggle_filing
+from gvgai.engine.sets import contains, exclude, has_bit, include, next_in_both, set_bit, slots_in, word_of
+from gvgai.engine.space import file, is_removed_fixture, kind_of, place
 
 # The reference's count drifts low without bound, so the true number needs a ceiling too.
 BEYOND_THE_CAP = 50_000
@@ -97,6 +94,22 @@ def extra_index(world: World, sprite: Sprite, column: int) -> int:
     return sprite.slot * world.tables.extra_columns + column
 
 
+@inlined
+def _enrol(world: World, kind: Kind, slot: int) -> None:
+    for which in kind.sets:
+        include(world, which, slot)
+
+
+@inlined
+def _strike_off(world: World, sprite: Sprite, slot: int) -> None:
+    """Take a slot out of every set."""
+    file(world, sprite, slot, False)
+    for which in range(DOOMED + 1):
+        exclude(world, which, slot)
+    for which in kind_of(world, sprite).sets:
+        exclude(world, which, slot)
+
+
 # Creating
 
 
@@ -137,7 +150,7 @@ def force_create(world: World, type: int, x: int, y: int) -> Sprite:
     state.sprite_count += 1
     state.census[type].count += 1
     state.census_changed = True
-    include(world, FIRST_TYPE_SET + type, slot)
+    _enrol(world, kind, slot)
     place(world, sprite, x, y)
     return sprite
 
@@ -189,9 +202,7 @@ def clear_away(world: World) -> None:
         state.census[sprite.type].count -= 1
         state.census[sprite.type].disabled -= sprite.disabled
         sprite.disabled = True  # for a player whose avatar nothing replaced
-        toggle_filing(world, sprite, slot)
-        for which in (AWAKE, UNCHECKED, TOUCHING, OUTSIDE, DOOMED, FIRST_TYPE_SET + sprite.type):
-            exclude(world, which, slot)
+        _strike_off(world, sprite, slot)
         state.vacant_slots += 1
     if state.fixtures_doomed:
         _clear_away_fixtures(world)
@@ -251,12 +262,13 @@ def _quarry_of(world: World, sprite: Sprite) -> int:
 def _relocate(world: World, sprite: Sprite, old_slot: int) -> None:
     state, columns = world.state, world.tables.extra_columns
     if not sprite.dead:
-        toggle_filing(world, sprite, old_slot)
-        toggle_filing(world, sprite, sprite.slot)
-        for which in (AWAKE, UNCHECKED, TOUCHING, OUTSIDE, FIRST_TYPE_SET + sprite.type):
-            if contains(world, which, old_slot):
-                exclude(world, which, old_slot)
-                include(world, which, sprite.slot)
+        for which in range(DOOMED):
+            state.sets[word_of(world, which, sprite.slot)] |= contains(world, which, old_slot) << (
+                sprite.slot & 63
+            )
+        _strike_off(world, sprite, old_slot)
+        _enrol(world, kind_of(world, sprite), sprite.slot)
+        file(world, sprite, sprite.slot, kind_of(world, sprite).is_filed)
     for column in range(columns):
         state.extras[sprite.slot * columns + column] = state.extras[old_slot * columns + column]
     state.sprites[sprite.slot] = sprite

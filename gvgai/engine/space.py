@@ -2,21 +2,24 @@
 
 Fixtures are filed by cell. Every other sprite is filed in a set for each column and each row that it
 covers, so those near a rectangle are (its columns' sets) AND (its rows' sets), whatever their size.
+The exception is a restless type that meets only avatars and singletons: to test those few one by one is
+quicker than to keep it filed.
 """
 
-from gvgai.engine.jit import inlined, kernel
+from gvgai.engine.jit import inlined, kernel, outlined
 from gvgai.engine.layout import (
     AWAKE,
-    FIRST_TYPE_SET,
     NONE,
     OUTSIDE,
     SHORT_OF_SCRATCH,
     UNCHECKED,
+    UNFILED,
     Kind,
     Sprite,
     Tables,
     World,
 )
+from gvgai.engine.memory import Span, bits64
 from gvgai.engine.primitives import lowest_bit
 from gvgai.engine.sets import has_bit, include, set_bit, word_of
 
@@ -105,30 +108,78 @@ def _cell_at(tables: Tables, pixel: int, screen_size: int) -> int:
 
 
 @inlined
-def toggle_filing(world: World, sprite: Sprite, slot: int) -> None:
-    """Put a slot into the sets of a sprite's columns and rows, or take it out again."""
+def _is_large(sprite: Sprite) -> bool:
+    return (sprite.right - sprite.left) | (sprite.bottom - sprite.top) > 1
+
+
+@inlined
+def _lanes(world: World, slot: int) -> tuple[int, int]:
+    """Where the words for this slot begin, of the columns' sets and of the rows'."""
+    return word_of(world, world.tables.first_column_set, slot), word_of(
+        world, world.tables.first_row_set, slot
+    )
+
+
+@inlined
+def file(world: World, sprite: Sprite, slot: int, present: bool) -> None:
+    """Put a slot into the sets of a sprite's columns and rows, or take it out."""
     sets, bit = world.state.sets, 1 << (slot & 63)
-    columns = word_of(world, world.tables.first_column_set, slot)
-    rows = word_of(world, world.tables.first_row_set, slot)
-    column, row = sprite.left, sprite.top
-    while column <= sprite.right:
-        sets[columns + column] ^= bit
-        column += 1
-    while row <= sprite.bottom:
-        sets[rows + row] ^= bit
-        row += 1
+    keep, add = (-1, bit) if present else (~bit, 0)
+    columns, rows = _lanes(world, slot)
+    # Most sprites span one lane or two. Treating both ends alike spares a branch that cannot be predicted.
+    sets[columns + sprite.left] = sets[columns + sprite.left] & keep | add
+    sets[columns + sprite.right] = sets[columns + sprite.right] & keep | add
+    sets[rows + sprite.top] = sets[rows + sprite.top] & keep | add
+    sets[rows + sprite.bottom] = sets[rows + sprite.bottom] & keep | add
+    if _is_large(sprite):
+        _file_large(sets, columns + sprite.left, columns + sprite.right, keep, add)
+        _file_large(sets, rows + sprite.top, rows + sprite.bottom, keep, add)
+
+
+@outlined
+def _file_large(sets: Span[bits64], first: int, last: int, keep: int, add: int) -> None:
+    for lane in range(first, last):
+        sets[lane] = sets[lane] & keep | add
+
+
+@inlined
+def _filed_near(world: World, sprite: Sprite, first_slot: int) -> int:
+    """Which of 64 slots share a column and a row with a sprite."""
+    sets = world.state.sets
+    columns, rows = _lanes(world, first_slot)
+    in_columns = sets[columns + sprite.left] | sets[columns + sprite.right]
+    in_rows = sets[rows + sprite.top] | sets[rows + sprite.bottom]
+    if _is_large(sprite):
+        in_columns |= _union(sets, columns + sprite.left, columns + sprite.right)
+        in_rows |= _union(sets, rows + sprite.top, rows + sprite.bottom)
+    return in_columns & in_rows
+
+
+@outlined
+def _union(sets: Span[bits64], first: int, last: int) -> int:
+    union = 0
+    for lane in range(first, last):
+        union |= sets[lane]
+    return union
 
 
 @inlined
 def refile(world: World, sprite: Sprite, kind: Kind) -> None:
     tables = world.tables
-    left = _cell_at(tables, sprite.x, tables.screen_width)
-    right = _cell_at(tables, sprite.x + sprite.width - 1, tables.screen_width)
-    top = _cell_at(tables, sprite.y, tables.screen_height)
-    bottom = _cell_at(tables, sprite.y + sprite.height - 1 + kind.feels_below, tables.screen_height)
-    toggle_filing(world, sprite, sprite.slot)
-    sprite.left, sprite.right, sprite.top, sprite.bottom = left, right, top, bottom
-    toggle_filing(world, sprite, sprite.slot)
+    if kind.is_filed:
+        file(world, sprite, sprite.slot, False)
+    if kind.is_filed or kind.fixture_partners:
+        sprite.left = _cell_at(tables, sprite.x, tables.screen_width)
+        sprite.right = _cell_at(tables, sprite.x + sprite.width - 1, tables.screen_width)
+        sprite.top = _cell_at(tables, sprite.y, tables.screen_height)
+        sprite.bottom = _cell_at(
+            tables, sprite.y + sprite.height - 1 + sprite.feels_below, tables.screen_height
+        )
+    if kind.is_filed:
+        file(world, sprite, sprite.slot, True)
+
+
+# Searching
 
 
 @inlined
@@ -147,53 +198,51 @@ def is_removed_fixture(world: World, slot: int) -> bool:
 
 
 @inlined
-def find_nearby(world: World, sprite: Sprite, kind: Kind, types: int) -> None:
-    """Fill `Scratch.nearby` with the sprites of these types that it overlaps, or that feel it, or it them."""
-    tables, state = world.tables, world.state
-    world.scratch.nearby_count = 0
-    row = sprite.top
-    while row <= sprite.bottom:
-        column = sprite.left
-        while column <= sprite.right:
-            cell = tables.cells[row * tables.columns + column]
-            if cell.types & types:
-                for index in range(cell.start, cell.end):
-                    slot = tables.cell_fixtures[index]
-                    fixture = tables.fixtures[~slot]
-                    if (
-                        (types >> (fixture.type & 63)) & 1
-                        and slot != sprite.slot
-                        and overlap(sprite, fixture, kind.feels_below, 0)
-                        and not is_removed_fixture(world, slot)
-                    ):
-                        note_nearby(world, slot)
-            column += 1
-        row += 1
-    first_slot = 0
-    while first_slot < state.slots_used:
-        in_columns = _union(
-            world, word_of(world, tables.first_column_set, first_slot), sprite.left, sprite.right
+def find_fixtures(world: World, sprite: Sprite, kind: Kind, types: int) -> None:
+    """Add to `Scratch.nearby` the fixtures of these types that a sprite overlaps or feels."""
+    if types & kind.fixture_partners:
+        cells, top, bottom = (
+            world.tables.cells,
+            sprite.top * world.tables.columns,
+            sprite.bottom * world.tables.columns,
         )
-        in_rows = _union(world, word_of(world, tables.first_row_set, first_slot), sprite.top, sprite.bottom)
-        candidates = in_columns & in_rows
-        if first_slot == sprite.slot & -64:
-            candidates &= ~(1 << (sprite.slot & 63))
-        while candidates:
-            other = state.sprites[first_slot + lowest_bit(candidates)]
-            candidates &= candidates - 1
-            world.scratch.effort += 1
-            if not (types >> (other.type & 63)) & 1:
-                candidates &= ~state.sets[word_of(world, FIRST_TYPE_SET + other.type, first_slot)]
-            elif overlap(sprite, other, kind.feels_below, kind_of(world, other).feels_below):
-                note_nearby(world, other.slot)
-        first_slot += 64
+        in_corners = cells[top + sprite.left].types | cells[top + sprite.right].types
+        in_corners |= cells[bottom + sprite.left].types | cells[bottom + sprite.right].types
+        if in_corners & types or _is_large(sprite):
+            _search_cells(world, sprite, types)
+
+
+@outlined
+def _search_cells(world: World, sprite: Sprite, types: int) -> None:
+    tables, row, column = world.tables, sprite.top, sprite.left
+    while row <= sprite.bottom:
+        cell = tables.cells[row * tables.columns + column]
+        index = cell.start if cell.types & types else cell.end
+        while index < cell.end:
+            fixture = tables.fixtures[~tables.cell_fixtures[index]]
+            is_wanted = (types >> (fixture.type & 63)) & (fixture.slot != sprite.slot)
+            if is_wanted & overlap(sprite, fixture, sprite.feels_below, 0) and not is_removed_fixture(
+                world, fixture.slot
+            ):
+                note_nearby(world, fixture.slot)
+            index += 1
+        row, column = (row + 1, sprite.left) if column == sprite.right else (row, column + 1)
 
 
 @inlined
-def _union(world: World, base: int, first: int, last: int) -> int:
-    sets = world.state.sets
-    union = sets[base + first] | sets[base + last]
-    while first + 1 < last:
-        first += 1
-        union |= sets[base + first]
-    return union
+def find_others(world: World, sprite: Sprite, kind: Kind, which: int) -> None:
+    """Add to `Scratch.nearby` the sprites of a set that a sprite overlaps, feels, or is felt by."""
+    state, first_slot = world.state, 0
+    while first_slot < state.slots_used:
+        candidates = state.sets[word_of(world, which, first_slot)]
+        if kind.is_filed:
+            candidates &= (
+                _filed_near(world, sprite, first_slot) | state.sets[word_of(world, UNFILED, first_slot)]
+            )
+        candidates &= ~((first_slot == sprite.slot & -64) << (sprite.slot & 63))
+        while candidates:
+            other = state.sprites[first_slot + lowest_bit(candidates)]
+            candidates &= candidates - 1
+            if overlap(sprite, other, sprite.feels_below, other.feels_below):
+                note_nearby(world, other.slot)
+        first_slot += 64

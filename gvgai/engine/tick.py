@@ -1,6 +1,6 @@
 """One tick, in the reference's order: avatars, other sprites, timers, edges, collisions, endings."""
 
-from gvgai.engine.classes import take_avatar_step, take_step
+from gvgai.engine.classes import take_avatar_step, update_type
 from gvgai.engine.collisions import must_stop, run_collisions
 from gvgai.engine.effects.control import schedule
 from gvgai.engine.endings import LOSS, UNDECIDED, check_endings, end_game
@@ -15,23 +15,15 @@ from gvgai.engine.layout import (
     PAYS_SCORE,
     Rule,
     Scratch,
-    Sprite,
     State,
     Tables,
     World,
 )
-from gvgai.engine.physics import ESCAPE, NIL
+from gvgai.engine.physics import ESCAPE, NIL, begin_update
 from gvgai.engine.population import clear_away, is_dead, sprites_of
 from gvgai.engine.primitives import lowest_bit
 from gvgai.engine.sets import exclude, next_in_both, slots_in
 from gvgai.engine.space import is_outside, kind_of
-
-
-@inlined
-def _begin_update(sprite: Sprite) -> None:
-    sprite.last_x, sprite.last_y = sprite.x, sprite.y
-    sprite.last_width, sprite.last_height = sprite.width, sprite.height
-    sprite.lastmove += 1
 
 
 @inlined
@@ -50,7 +42,7 @@ def _move_avatars(world: World, first: int, second: int) -> None:
         anyone_playing |= player.outcome == UNDECIDED
         if not sprite.disabled:
             player.last_action = action
-            _begin_update(sprite)
+            begin_update(sprite)
             take_avatar_step(kind.step, world, sprite, kind, NIL if action == ESCAPE else action)
     state.is_over = not anyone_playing
 
@@ -64,12 +56,10 @@ def _update_sprites(world: World) -> None:
             bit = lowest_bit(state.awake_types[word] & ahead)
             ahead = -2 << bit
             type = tables.update_order[64 * word + bit]
-            kind, anyone_awake = tables.kinds[type], False
-            for slot in slots_in(world, FIRST_TYPE_SET + type, AWAKE):
-                anyone_awake = True
-                _begin_update(state.sprites[slot])
-                take_step(kind.step, world, state.sprites[slot], kind)
-            if not anyone_awake:
+            if next_in_both(world, FIRST_TYPE_SET + type, AWAKE, 0, state.slots_used) < state.slots_used:
+                kind = tables.kinds[type]
+                update_type(kind.step, world, kind, type)
+            else:
                 state.awake_types[word] &= ~(1 << bit)
 
 

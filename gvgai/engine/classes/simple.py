@@ -19,7 +19,7 @@ def drift_and_age(world: World, sprite: Sprite, kind: Kind) -> None:
         kill(world, sprite)
 
 
-@kernel
+@inlined
 def idle(world: World, sprite: Sprite, kind: Kind) -> None:
     """Drift, and fall asleep once further updates would change nothing."""
     drift_and_age(world, sprite, kind)
@@ -85,7 +85,7 @@ sprite_class(
 )
 
 
-@kernel
+@inlined
 def flicker(world: World, sprite: Sprite, kind: Kind) -> None:
     drift_and_age(world, sprite, kind)
     if sprite.age > kind.limit:
