@@ -25,7 +25,7 @@ def _digest(folder: Path, pattern: str) -> str:
     ]
 
 
-ENGINE_DIGEST = _digest(_ENGINE, "**/*.py")
+ENGINE_DIGEST = _digest(_ENGINE, "**/*.py") + _digest(_ENGINE.parent, "enums.py")[:4]
 CACHE = Path(os.environ.get("GVGAI_CACHE") or platformdirs.user_cache_dir("gvgai")) / (
     f"{ENGINE_DIGEST}-numba{numba.__version__}{'-checked' * bool(numba.config.BOUNDSCHECK)}"
 )

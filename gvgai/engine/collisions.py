@@ -1,16 +1,18 @@
 """The collision rules, fired in the reference's order at a cost that follows what moves.
 
 The reference runs every pass over every pair of sprites. Here only a sprite that has moved, or was
-touching something, looks for contacts. Each contact puts *turns* on an agenda: a pass, and a sprite to
-be its first party. The agenda is a heap in the reference's order, so a sprite that an effect moves gets
-exactly those turns that are still to come.
+touching something, looks for contacts. Each contact goes on an agenda once for each pass that concerns
+it. The agenda is a heap in the reference's order, so a sprite that an effect moves takes part in exactly
+those passes that are still to come. A *turn* is one sprite's go as the first party of one pass.
 """
 
 from gvgai.engine.firing import fire, pay, record_event, take_effect
 from gvgai.engine.heap import heap_pop, heap_push
-from gvgai.engine.jit import inlined, kernel, outlined
+from gvgai.engine.jit import inlined, outlined
 from gvgai.engine.layout import (
     EFFORT_LIMIT,
+    MOST_FIXTURES,
+    NO_SLOT,
     NONE,
     SHORT_OF_SCRATCH,
     TOUCHING,
@@ -23,23 +25,23 @@ from gvgai.engine.layout import (
 )
 from gvgai.engine.population import is_dead, sprite_at
 from gvgai.engine.primitives import lowest_bit
-from gvgai.engine.sets import include, word_of
-from gvgai.engine.space import find_fixtures, find_others, kind_of, overlap, refile
+from gvgai.engine.sets import any_in, include, word_of
+from gvgai.engine.space import find_nearby, kind_of, overlap, refile
 
-# A turn is pass << PASS_SHIFT | place, and a sprite's place in a family is rank << 24 | slot + SLOT_BIAS.
-PASS_SHIFT = 40
-SLOT_BIAS = 2**23
+# An entry of the agenda is, from its high bits down: pass | first's rank | first's slot | second's slot.
+SLOT_BITS, RANK_BITS = 21, 10
+PASS_SHIFT = RANK_BITS + SLOT_BITS  # within a turn, which is an entry without its second slot
 
 
 @inlined
 def _place_in(world: World, family: int, sprite: Sprite) -> int:
-    """Where a sprite comes among the members of a family; negative if it is none of them."""
-    return world.tables.kinds[family].ranks[sprite.type] << 24 | sprite.slot + SLOT_BIAS
+    """Where a sprite comes among the members of a family."""
+    return world.tables.kinds[family].ranks[sprite.type] << SLOT_BITS | sprite.slot + MOST_FIXTURES
 
 
 @inlined
-def _slot_in(place: int) -> int:
-    return (place & 0xFFFFFF) - SLOT_BIAS
+def _slot_in(entry: int) -> int:
+    return (entry & (1 << SLOT_BITS) - 1) - MOST_FIXTURES
 
 
 @inlined
@@ -57,19 +59,17 @@ def run_collisions(world: World) -> None:
     scratch.turn, scratch.agenda_count = -1, 0
     newcomers, shielded = 0, False
     while True:
-        _check_contacts(world)
-        previous = scratch.turn
-        while scratch.agenda_count and scratch.turn == previous:
-            scratch.turn = heap_pop(scratch.agenda, scratch.agenda_count, 0)
-            scratch.agenda_count -= 1
-        if scratch.turn == previous or must_stop(world):
+        if any_in(world, UNCHECKED):
+            _check_contacts(world)
+        if scratch.agenda_count == 0 or must_stop(world):
             return
+        previous, scratch.turn = scratch.turn, scratch.agenda[0] >> SLOT_BITS
         number = scratch.turn >> PASS_SHIFT
         if number != previous >> PASS_SHIFT:
             newcomers = state.slots_used  # a pass does not see the sprites that it creates
             shielded = len(state.shielded_until) > 0 and state.shielded_until[number] > state.tick
-        if not shielded and _slot_in(scratch.turn) < newcomers:
-            _take_turn(world, tables.passes[number], sprite_at(world, _slot_in(scratch.turn)), newcomers)
+        a = sprite_at(world, _slot_in(scratch.turn))
+        _take_turn(world, tables.passes[number], a, NO_SLOT if shielded or a.slot >= newcomers else newcomers)
 
 
 @outlined
@@ -83,12 +83,10 @@ def _check_contacts(world: World) -> None:
             sprite = state.sprites[first_slot + lowest_bit(unchecked)]
             unchecked &= unchecked - 1
             kind = kind_of(world, sprite)
-            if kind.partners:
+            if kind.has_partners:
                 # Of two that both moved, the one filed second finds the other.
                 refile(world, sprite, kind)
-                scratch.nearby_count = 0
-                find_fixtures(world, sprite, kind, kind.partners)
-                find_others(world, sprite, kind, kind.partner_set)
+                find_nearby(world, sprite, kind)
                 if scratch.nearby_count:
                     _plan_turns(world, sprite, kind)
                     if must_stop(world):
@@ -100,42 +98,46 @@ def _check_contacts(world: World) -> None:
 def _plan_turns(world: World, sprite: Sprite, kind: Kind) -> None:
     scratch = world.scratch
     include(world, TOUCHING, sprite.slot)
+    for index in range(scratch.nearby_count):
+        other = sprite_at(world, scratch.nearby[index])
+        other_kind = kind_of(world, other)
+        for word in range(len(kind.passes_as_first)):
+            _add_contact(
+                world, sprite, other, word, kind.passes_as_first[word] & other_kind.passes_as_second[word]
+            )
+            _add_contact(
+                world, other, sprite, word, other_kind.passes_as_first[word] & kind.passes_as_second[word]
+            )
     scratch.effort += scratch.nearby_count
-    for word in range(len(kind.passes_as_first)):
-        as_second = 0
-        for index in range(scratch.nearby_count):
-            other = sprite_at(world, scratch.nearby[index])
-            other_kind = kind_of(world, other)
-            as_second |= other_kind.passes_as_second[word]
-            _add_turns(world, other, word, other_kind.passes_as_first[word] & kind.passes_as_second[word])
-        _add_turns(world, sprite, word, kind.passes_as_first[word] & as_second)
 
 
 @inlined
-def _add_turns(world: World, sprite: Sprite, word: int, passes: int) -> None:
+def _add_contact(world: World, a: Sprite, b: Sprite, word: int, passes: int) -> None:
     scratch = world.scratch
     while passes:
         number = 64 * word + lowest_bit(passes)
         passes &= passes - 1
-        turn = number << PASS_SHIFT | _place_in(world, world.tables.passes[number].first, sprite)
+        turn = number << PASS_SHIFT | _place_in(world, world.tables.passes[number].first, a)
         if turn <= scratch.turn:
             continue
         if scratch.agenda_count == len(scratch.agenda):
             scratch.shortage |= SHORT_OF_SCRATCH
             return
-        heap_push(scratch.agenda, scratch.agenda_count, turn, 0)
+        heap_push(scratch.agenda, scratch.agenda_count, turn << SLOT_BITS | b.slot + MOST_FIXTURES, 0)
         scratch.agenda_count += 1
-        scratch.effort += 8
+        scratch.effort += 16
 
 
-@outlined
-def _take_turn(world: World, pass_: Pass, a: Sprite, newcomers: int) -> None:
-    scratch, kind, rule = world.scratch, kind_of(world, a), world.tables.rules[pass_.rule]
-    scratch.nearby_count = 0
-    find_fixtures(world, a, kind, pass_.second_types)
-    find_others(world, a, kind, kind.partner_set if pass_.second_set == NONE else pass_.second_set)
-    scratch.effort += scratch.nearby_count
-    _keep_touching_in_order(world, pass_.second, a, newcomers)
+@inlined
+def _take_turn(world: World, pass_: Pass, a: Sprite, slots_seen: int) -> None:
+    scratch, rule = world.scratch, world.tables.rules[pass_.rule]
+    scratch.nearby_count, entry = 0, NONE
+    while scratch.agenda_count and scratch.agenda[0] >> SLOT_BITS == scratch.turn:
+        previous, entry = entry, heap_pop(scratch.agenda, scratch.agenda_count, 0)
+        scratch.agenda_count -= 1
+        b = sprite_at(world, _slot_in(entry))
+        if entry != previous and b.slot < slots_seen and _touch(world, a, b):
+            _insert_in_family_order(world, pass_.second, b)
     if rule.in_batch:
         if scratch.nearby_count:
             _fire_batch(world, rule, a)
@@ -148,6 +150,20 @@ def _take_turn(world: World, pass_: Pass, a: Sprite, newcomers: int) -> None:
 
 
 @inlined
+def _insert_in_family_order(world: World, family: int, b: Sprite) -> None:
+    """`Scratch.nearby` is as long as the agenda that its sprites come from, so there is room."""
+    scratch, nearby, index = world.scratch, world.scratch.nearby, world.scratch.nearby_count
+    while index > 0 and _place_in(world, family, sprite_at(world, nearby[index - 1])) > _place_in(
+        world, family, b
+    ):
+        nearby[index] = nearby[index - 1]
+        index -= 1
+        scratch.effort += 1
+    nearby[index] = b.slot
+    scratch.nearby_count += 1
+
+
+@inlined
 def _touch(world: World, a: Sprite, b: Sprite) -> bool:
     """Whether two sprites overlap. Asking is also how a walker finds that it has landed."""
     if a.feels_below and kind_of(world, b).solid:
@@ -155,32 +171,14 @@ def _touch(world: World, a: Sprite, b: Sprite) -> bool:
     return overlap(a, b, 0, 0)
 
 
-@kernel
+@outlined
 def _feel_for_ground(a: Sprite, b: Sprite) -> None:
     is_underfoot = overlap(a, b, a.feels_below, 0) and a.y + a.feels_below < b.y + b.height
     if is_underfoot and b.last_y > a.last_y + a.height // 2 and a.y > a.last_y:
         a.on_ground = True
 
 
-@inlined
-def _keep_touching_in_order(world: World, family: int, a: Sprite, newcomers: int) -> None:
-    """Cut `Scratch.nearby` down to the members of a family that a sprite touches, in the family's order."""
-    scratch, nearby, kept = world.scratch, world.scratch.nearby, 0
-    for found in range(scratch.nearby_count):
-        b = sprite_at(world, nearby[found])
-        place = _place_in(world, family, b)
-        if place >> 24 != NONE and b.slot < newcomers and _touch(world, a, b):
-            index = kept
-            while index > 0 and _place_in(world, family, sprite_at(world, nearby[index - 1])) > place:
-                nearby[index] = nearby[index - 1]
-                index -= 1
-                scratch.effort += 1
-            nearby[index] = b.slot
-            kept += 1
-    scratch.nearby_count = kept
-
-
-@kernel
+@outlined
 def _fire_batch(world: World, rule: Rule, a: Sprite) -> None:
     scratch = world.scratch
     if rule.has_batch_form:

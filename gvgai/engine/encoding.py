@@ -12,7 +12,6 @@ from gvgai.engine.declare import snake_case
 from gvgai.engine.effects import EFFECTS
 from gvgai.engine.endings import TERMINATIONS
 from gvgai.engine.layout import (
-    FIRST_TYPE_SET,
     NO_SLOT,
     NONE,
     PAYS_COUNTER,
@@ -72,7 +71,7 @@ def _words(flags: np.ndarray) -> np.ndarray:
 
 
 def masks(flags: np.ndarray) -> list[int]:
-    """Each row of flags, one for each type, in the form of `Kind.partners`."""
+    """Each row of flags, one for each type, in the form of `Kind.fixture_partners`."""
     return list(np.bitwise_or.reduce(_words(flags), axis=1).tolist())
 
 
@@ -225,23 +224,7 @@ class Encoding:
         self.timers.sort(key=lambda timer: -timer[0])
         # Quirk: rules run grouped by pair, in the order of each pair's first line.
         for (first, second), numbers in by_pair.items():
-            second_types = _bits(self.description.types[second].family)
-            made = [
-                number
-                for number in self.description.types[second].family
-                if self.kinds[number]["step"] != NONE
-            ]
-            second_set = FIRST_TYPE_SET + made[0] if len(made) == 1 else NONE
-            self.passes += [
-                {
-                    "rule": number,
-                    "first": first,
-                    "second": second,
-                    "second_types": second_types,
-                    "second_set": second_set,
-                }
-                for number in numbers
-            ]
+            self.passes += [{"rule": number, "first": first, "second": second} for number in numbers]
         for rule, line in zip(self.rules, lines, strict=False):
             if line.effect == "shieldFrom":
                 rule["shielded_passes"] = [
@@ -293,15 +276,15 @@ class Encoding:
         )
         meets = as_first.astype(np.float32) @ as_second.astype(np.float32).T > 0
         self.related = meets | meets.T
-        partners = masks(self.related)
+        has_partners = self.related.any(axis=1).tolist()
         meets_edge = is_member[self.edge_types].any(axis=0).tolist()
-        for kind, first, second, mask, edge in zip(
-            self.kinds, _words(as_first), _words(as_second), partners, meets_edge, strict=True
+        for kind, first, second, partnered, edge in zip(
+            self.kinds, _words(as_first), _words(as_second), has_partners, meets_edge, strict=True
         ):
             kind |= {
                 "passes_as_first": first,
                 "passes_as_second": second,
-                "partners": mask,
+                "has_partners": partnered,
                 "meets_edge": edge,
             }
 

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, partial
+from itertools import chain
 from typing import Any, TypeVar, get_args, get_origin
 
 import llvmlite.binding as llvm
@@ -26,6 +27,7 @@ from gvgai.engine.lowering import numba_type
 from gvgai.engine.memory import Span, Struct, form_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
 Emitter = Callable[[Any, Any, Any, Any], Any]  # (context, builder, signature, arguments) -> LLVM value
 
 
@@ -75,7 +77,17 @@ def primitive(emit: Emitter) -> Callable[[Function], Function]:
 # Kernels
 
 
-class _Fragment(codegen.JITCodeLibrary):
+class _Library(codegen.JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        """Numba promises LLVM that integers never overflow. Generators, hashes and bit sets need them to wrap."""
+        for function in module.functions:
+            for instruction in chain.from_iterable(block.instructions for block in function.blocks):
+                if "nsw" in instruction.flags:
+                    instruction.flags.remove("nsw")
+        super().add_ir_module(module)
+
+
+class _Fragment(_Library):
     """Code that is linked into its callers, and neither optimised nor assembled by itself."""
 
     def _optimize_final_module(self) -> None:
@@ -143,27 +155,30 @@ def outlined(function: Function) -> Function:
     return kernel(function)
 
 
-def switch(cases: Sequence[Callable[..., None]]) -> Callable[..., None]:
+def switch(cases: Sequence[Callable[..., Result]]) -> Callable[..., Result]:
     """A kernel that calls `cases[number]` with its other arguments."""
 
-    def call(number: int, *arguments: Any) -> None:
-        cases[number](*arguments)
+    def call(number: int, *arguments: Any) -> Result:
+        return cases[number](*arguments)
 
     def signature_for(given: Any) -> Any:
-        translated = [_translate(case) for case in cases]
-        return types.none(types.int64, *translated[0].signature.args)
+        first, *_ = (_translate(case).signature for case in cases)
+        return first.return_type(types.int64, *first.args)
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        done = builder.append_basic_block()
-        jump = builder.switch(arguments[0], done)
-        for number, case in enumerate(cases):
-            block = builder.append_basic_block()
+        blocks = [builder.append_basic_block() for _ in cases]
+        jump, done = builder.switch(arguments[0], blocks[0]), builder.append_basic_block()
+        with builder.goto_block(done):
+            result = builder.phi(context.get_value_type(signature.return_type))
+        for number, (case, block) in enumerate(zip(cases, blocks, strict=True)):
             jump.add_case(number, block)
             builder.position_at_end(block)
-            _call_kernel(context, builder, _translate(case), arguments[1:])
+            result.add_incoming(
+                _call_kernel(context, builder, _translate(case), arguments[1:]), builder.block
+            )
             builder.branch(done)
         builder.position_at_end(done)
-        return context.get_dummy_value()
+        return result
 
     _teach(call, signature_for, emit)
     return call
@@ -172,7 +187,7 @@ def switch(cases: Sequence[Callable[..., None]]) -> Callable[..., None]:
 # Entries
 
 
-class _Whole(codegen.JITCodeLibrary):
+class _Whole(_Library):
     """An entry with its kernels, which are made private so that LLVM may reshape them freely."""
 
     def _optimize_final_module(self) -> None:

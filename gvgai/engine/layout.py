@@ -18,6 +18,7 @@ from gvgai.engine.memory import Span, Struct, bits64, i16, i32, i64, same_as, u8
 
 NONE = -1  # no type, rule, cell or column
 NO_SLOT = -(2**23)
+MOST_FIXTURES, MOST_SLOTS = 2**19, 3 * 2**19  # together they fit the 21 bits that the agenda has for a slot
 ABSENT = -(2**31)  # a resource that was never held, or a memory that is not yet set
 
 
@@ -73,8 +74,8 @@ class Kind(Struct, constant=True):
     """A sprite type."""
 
     template: Sprite
-    partners: bits64  # bit `type % 64` of each type that it shares a collision rule with
-    fixture_partners: bits64  # those of them that have fixtures
+    # Its partners are the types that it shares a collision rule with.
+    fixture_partners: bits64  # bit `type % 64` of those that have fixtures
     partner_set: i32  # the set with the sprites of all of them
     sets: Span[i32]  # the sets that its own sprites are in, wherever they go
     passes_as_first: Span[bits64]
@@ -90,6 +91,7 @@ class Kind(Struct, constant=True):
     plane: Span[u8]  # where its fixtures stand, if they are many
     category: u8
     hidden: u8  # a bit for each seat
+    has_partners: bool
     is_filed: bool
     is_avatar: bool
     is_continuous: bool
@@ -206,8 +208,6 @@ class Pass(Struct, constant=True):
     rule: i32
     first: i32
     second: i32
-    second_set: i32  # the set of `second`, or NONE if its family has several types with a class
-    second_types: bits64  # like `Kind.partners`
 
 
 class Ending(Struct, constant=True):
@@ -226,7 +226,7 @@ class Ending(Struct, constant=True):
 class Cell(Struct, constant=True):
     """The fixtures of a cell that some rule cares about: a run of `Tables.cell_fixtures`."""
 
-    types: bits64  # like `Kind.partners`
+    types: bits64  # like `Kind.fixture_partners`
     start: i32
     end: i32
 

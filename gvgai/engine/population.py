@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from gvgai.engine.digest import digest_of
-from gvgai.engine.jit import inlined, kernel
+from gvgai.engine.jit import inlined, kernel, outlined
 from gvgai.engine.layout import (
     ABSENT,
     DOOMED,
     FIRST_TYPE_SET,
+    MOST_SLOTS,
     NO_SLOT,
     NONE,
     SHORT_OF_SPRITES,
@@ -17,7 +18,16 @@ from gvgai.engine.layout import (
     World,
 )
 from gvgai.engine.primitives import lowest_bit, wrap64
-from gvgai.engine.sets import contains, exclude, has_bit, include, next_in_both, set_bit, slots_in, word_of
+from gvgai.engine.sets import (
+    below,
+    contains,
+    exclude,
+    has_bit,
+    include,
+    set_bit,
+    slots_in,
+    word_of,
+)
 from gvgai.engine.space import file, is_removed_fixture, kind_of, place
 
 # The reference's count drifts low without bound, so the true number needs a ceiling too.
@@ -49,10 +59,13 @@ def sprites_of(world: World, type: int) -> Iterator[Sprite]:
         if not is_removed_fixture(world, slot):
             yield world.tables.fixtures[~slot]
         slot += 1
-    slot = next_in_both(world, FIRST_TYPE_SET + type, FIRST_TYPE_SET + type, 0, end)
-    while slot < end:
-        yield world.state.sprites[slot]
-        slot = next_in_both(world, FIRST_TYPE_SET + type, FIRST_TYPE_SET + type, slot + 1, end)
+    first_slot = 0
+    while first_slot < end:  # `slots_in` again, since Numba cannot nest generators
+        word = world.state.sets[word_of(world, FIRST_TYPE_SET + type, first_slot)] & below(end - first_slot)
+        while word:
+            yield world.state.sprites[first_slot + lowest_bit(word)]
+            word &= word - 1
+        first_slot += 64
 
 
 @kernel
@@ -95,9 +108,10 @@ def extra_index(world: World, sprite: Sprite, column: int) -> int:
 
 
 @inlined
-def _enrol(world: World, kind: Kind, slot: int) -> None:
+def _enrol(world: World, sprite: Sprite, kind: Kind) -> None:
+    file(world, sprite, sprite.slot, kind.is_filed)
     for which in kind.sets:
-        include(world, which, slot)
+        include(world, which, sprite.slot)
 
 
 @inlined
@@ -126,7 +140,7 @@ def create(world: World, type: int, x: int, y: int) -> Sprite:
 def force_create(world: World, type: int, x: int, y: int) -> Sprite:
     tables, state = world.tables, world.state
     kind, slot = tables.kinds[type], state.slots_used
-    crowded = slot - state.vacant_slots > tables.sprite_cap + BEYOND_THE_CAP
+    crowded = slot - state.vacant_slots > tables.sprite_cap + BEYOND_THE_CAP or slot == MOST_SLOTS
     if state.sprite_count > tables.sprite_cap or crowded or kind.step == NONE:
         return tables.nobody
     if slot == len(state.sprites):
@@ -150,7 +164,7 @@ def force_create(world: World, type: int, x: int, y: int) -> Sprite:
     state.sprite_count += 1
     state.census[type].count += 1
     state.census_changed = True
-    _enrol(world, kind, slot)
+    _enrol(world, sprite, kind)
     place(world, sprite, x, y)
     return sprite
 
@@ -189,7 +203,7 @@ def kill(world: World, sprite: Sprite) -> None:
         world.state.census_changed = True
 
 
-@kernel
+@outlined
 def clear_away(world: World) -> None:
     """Finish this tick's removals."""
     state = world.state
@@ -226,7 +240,7 @@ def _clear_away_fixtures(world: World) -> None:
             doomed &= doomed - 1
 
 
-@kernel
+@outlined
 def _compact(world: World) -> None:
     """Close the gaps that removed sprites left, keeping the order of the others."""
     state, sprites, used = world.state, world.state.sprites, world.state.slots_used
@@ -267,8 +281,7 @@ def _relocate(world: World, sprite: Sprite, old_slot: int) -> None:
                 sprite.slot & 63
             )
         _strike_off(world, sprite, old_slot)
-        _enrol(world, kind_of(world, sprite), sprite.slot)
-        file(world, sprite, sprite.slot, kind_of(world, sprite).is_filed)
+        _enrol(world, sprite, kind_of(world, sprite))
     for column in range(columns):
         state.extras[sprite.slot * columns + column] = state.extras[old_slot * columns + column]
     state.sprites[sprite.slot] = sprite

@@ -9,7 +9,7 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils
 
-from gvgai.engine.jit import primitive
+from gvgai.engine.jit import inlined, outlined, primitive
 from gvgai.engine.lowering import BYTE, INT32, INT64, POINTER, StructType
 from gvgai.engine.memory import Extent, Span, Struct
 
@@ -41,16 +41,15 @@ def bits_of(number: float) -> int:
     return int(struct.unpack("q", struct.pack("d", number))[0])
 
 
-def _emit_trunc(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    function_type = ir.FunctionType(INT32, [ir.DoubleType()])
-    convert = cgutils.get_or_insert_function(builder.module, function_type, "llvm.fptosi.sat.i32.f64")
-    return builder.sext(builder.call(convert, arguments), INT64)
-
-
-@primitive(_emit_trunc)
+@inlined
 def trunc(number: float) -> int:
     """Java's conversion to `int`: toward zero, saturating, and 0 for NaN."""
-    return int(max(-(2**31), min(2**31 - 1, number))) if number == number else 0
+    return int(number) if abs(number) < 2.0**31 else _saturate(number)
+
+
+@outlined
+def _saturate(number: float) -> int:
+    return 2**31 - 1 if number > 0 else -(2**31) if number < 0 else 0
 
 
 # Bytes

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gvgai.engine.jit import inlined
-from gvgai.engine.layout import World
+from gvgai.engine.layout import NONE, World
 from gvgai.engine.memory import Span, bits64
 from gvgai.engine.primitives import lowest_bit
 
@@ -40,22 +40,44 @@ def contains(world: World, which: int, slot: int) -> bool:
 
 
 @inlined
-def next_in_both(world: World, one: int, other: int, start: int, end: int) -> int:
-    """The first slot from `start` on that is in both sets; `end` or more if there is none before it."""
-    sets = world.state.sets
-    while start < end:
-        word = sets[word_of(world, one, start)] & sets[word_of(world, other, start)] & (-1 << (start & 63))
-        if word:
-            return (start & -64) + lowest_bit(word)
-        start = (start & -64) + 64
-    return end
+def any_in(world: World, which: int) -> bool:
+    sets, first_slot = world.state.sets, 64
+    union = sets[which]
+    while first_slot < world.state.slots_used:
+        union |= sets[word_of(world, which, first_slot)]
+        first_slot += 64
+    return union != 0
 
 
 @inlined
 def slots_in(world: World, one: int, other: int) -> Iterator[int]:
-    """The slots that are in both sets when their turn comes, leaving out sprites created meanwhile."""
-    end = world.state.slots_used
-    slot = next_in_both(world, one, other, 0, end)
-    while slot < end:
-        yield slot
-        slot = next_in_both(world, one, other, slot + 1, end)
+    """The slots that are in both sets, leaving out sprites created meanwhile. It reads 64 at a time."""
+    end, first_slot = world.state.slots_used, 0
+    while first_slot < end:
+        word = (
+            world.state.sets[word_of(world, one, first_slot)]
+            & world.state.sets[word_of(world, other, first_slot)]
+        )
+        word &= below(end - first_slot)
+        while word:
+            yield first_slot + lowest_bit(word)
+            word &= word - 1
+        first_slot += 64
+
+
+@inlined
+def below(count: int) -> int:
+    """A word with its lowest `count` bits set."""
+    return -1 if count >= 64 else (1 << count) - 1
+
+
+@inlined
+def next_in_both(world: World, one: int, other: int, start: int) -> int:
+    """The first slot from `start` on that is in both sets now, or NONE."""
+    sets = world.state.sets
+    while start < world.state.slots_used:
+        word = sets[word_of(world, one, start)] & sets[word_of(world, other, start)] & (-1 << (start & 63))
+        if word:
+            return (start & -64) + lowest_bit(word)
+        start = (start & -64) + 64
+    return NONE

@@ -102,9 +102,17 @@ def take_rect(world: World, sprite: Sprite, other: Sprite) -> None:
 
 
 @inlined
-def _cell_at(tables: Tables, pixel: int, screen_size: int) -> int:
-    """The column or row of a pixel. Whatever is off the screen counts as in the nearest one."""
-    return (max(0, min(pixel, screen_size - 1)) * tables.block_reciprocal) >> 40
+def _cells_spanned(tables: Tables, start: int, size: int, screen_size: int) -> tuple[int, int]:
+    """The first and last column, or row. Whatever is off the screen counts as in the nearest one."""
+    end = start + size - 1
+    if start | (screen_size - 1 - end) < 0:
+        start, end = _clamp(start, end, screen_size - 1)
+    return start * tables.block_reciprocal >> 40, end * tables.block_reciprocal >> 40
+
+
+@outlined
+def _clamp(start: int, end: int, most: int) -> tuple[int, int]:
+    return max(0, min(start, most)), max(0, min(end, most))
 
 
 @inlined
@@ -121,19 +129,21 @@ def _lanes(world: World, slot: int) -> tuple[int, int]:
 
 
 @inlined
+def _mark(sets: Span[bits64], first: int, last: int, slot: int, present: bool) -> None:
+    keep, add = (-1, 1 << (slot & 63)) if present else (~(1 << (slot & 63)), 0)
+    # Most sprites span one lane or two. Treating both ends alike spares a branch that cannot be predicted.
+    at_first, at_last = sets[first], sets[last]
+    sets[first], sets[last] = at_first & keep | add, at_last & keep | add
+    if last - first > 1:
+        _file_large(sets, first, last, keep, add)
+
+
+@inlined
 def file(world: World, sprite: Sprite, slot: int, present: bool) -> None:
     """Put a slot into the sets of a sprite's columns and rows, or take it out."""
-    sets, bit = world.state.sets, 1 << (slot & 63)
-    keep, add = (-1, bit) if present else (~bit, 0)
     columns, rows = _lanes(world, slot)
-    # Most sprites span one lane or two. Treating both ends alike spares a branch that cannot be predicted.
-    sets[columns + sprite.left] = sets[columns + sprite.left] & keep | add
-    sets[columns + sprite.right] = sets[columns + sprite.right] & keep | add
-    sets[rows + sprite.top] = sets[rows + sprite.top] & keep | add
-    sets[rows + sprite.bottom] = sets[rows + sprite.bottom] & keep | add
-    if _is_large(sprite):
-        _file_large(sets, columns + sprite.left, columns + sprite.right, keep, add)
-        _file_large(sets, rows + sprite.top, rows + sprite.bottom, keep, add)
+    _mark(world.state.sets, columns + sprite.left, columns + sprite.right, slot, present)
+    _mark(world.state.sets, rows + sprite.top, rows + sprite.bottom, slot, present)
 
 
 @outlined
@@ -165,18 +175,21 @@ def _union(sets: Span[bits64], first: int, last: int) -> int:
 
 @inlined
 def refile(world: World, sprite: Sprite, kind: Kind) -> None:
-    tables = world.tables
+    if not (kind.is_filed or kind.fixture_partners):
+        return
+    tables, sets, slot = world.tables, world.state.sets, sprite.slot
+    columns, rows = _lanes(world, slot)
+    left, right = _cells_spanned(tables, sprite.x, sprite.width, tables.screen_width)
+    top, bottom = _cells_spanned(tables, sprite.y, sprite.height + sprite.feels_below, tables.screen_height)
     if kind.is_filed:
-        file(world, sprite, sprite.slot, False)
-    if kind.is_filed or kind.fixture_partners:
-        sprite.left = _cell_at(tables, sprite.x, tables.screen_width)
-        sprite.right = _cell_at(tables, sprite.x + sprite.width - 1, tables.screen_width)
-        sprite.top = _cell_at(tables, sprite.y, tables.screen_height)
-        sprite.bottom = _cell_at(
-            tables, sprite.y + sprite.height - 1 + sprite.feels_below, tables.screen_height
-        )
-    if kind.is_filed:
-        file(world, sprite, sprite.slot, True)
+        # Traffic keeps to its lane, so these branches are easy to predict where they matter.
+        if (left != sprite.left) | (right != sprite.right):
+            _mark(sets, columns + sprite.left, columns + sprite.right, slot, False)
+            _mark(sets, columns + left, columns + right, slot, True)
+        if (top != sprite.top) | (bottom != sprite.bottom):
+            _mark(sets, rows + sprite.top, rows + sprite.bottom, slot, False)
+            _mark(sets, rows + top, rows + bottom, slot, True)
+    sprite.left, sprite.right, sprite.top, sprite.bottom = left, right, top, bottom
 
 
 # Searching
@@ -198,9 +211,10 @@ def is_removed_fixture(world: World, slot: int) -> bool:
 
 
 @inlined
-def find_fixtures(world: World, sprite: Sprite, kind: Kind, types: int) -> None:
-    """Add to `Scratch.nearby` the fixtures of these types that a sprite overlaps or feels."""
-    if types & kind.fixture_partners:
+def find_nearby(world: World, sprite: Sprite, kind: Kind) -> None:
+    """Fill `Scratch.nearby` with the partners that a sprite overlaps, feels, or is felt by."""
+    world.scratch.nearby_count = 0
+    if kind.fixture_partners:
         cells, top, bottom = (
             world.tables.cells,
             sprite.top * world.tables.columns,
@@ -208,8 +222,9 @@ def find_fixtures(world: World, sprite: Sprite, kind: Kind, types: int) -> None:
         )
         in_corners = cells[top + sprite.left].types | cells[top + sprite.right].types
         in_corners |= cells[bottom + sprite.left].types | cells[bottom + sprite.right].types
-        if in_corners & types or _is_large(sprite):
-            _search_cells(world, sprite, types)
+        if in_corners & kind.fixture_partners or _is_large(sprite):
+            _search_cells(world, sprite, kind.fixture_partners)
+    _search_sets(world, sprite, kind)
 
 
 @outlined
@@ -220,22 +235,19 @@ def _search_cells(world: World, sprite: Sprite, types: int) -> None:
         index = cell.start if cell.types & types else cell.end
         while index < cell.end:
             fixture = tables.fixtures[~tables.cell_fixtures[index]]
-            is_wanted = (types >> (fixture.type & 63)) & (fixture.slot != sprite.slot)
-            if is_wanted & overlap(sprite, fixture, sprite.feels_below, 0) and not is_removed_fixture(
-                world, fixture.slot
-            ):
+            is_partner = types >> (fixture.type & 63) & 1 and not is_removed_fixture(world, fixture.slot)
+            if is_partner and overlap(sprite, fixture, sprite.feels_below, 0):
                 note_nearby(world, fixture.slot)
             index += 1
         row, column = (row + 1, sprite.left) if column == sprite.right else (row, column + 1)
 
 
 @inlined
-def find_others(world: World, sprite: Sprite, kind: Kind, which: int) -> None:
-    """Add to `Scratch.nearby` the sprites of a set that a sprite overlaps, feels, or is felt by."""
+def _search_sets(world: World, sprite: Sprite, kind: Kind) -> None:
     state, first_slot = world.state, 0
     while first_slot < state.slots_used:
-        candidates = state.sets[word_of(world, which, first_slot)]
-        if kind.is_filed:
+        candidates = state.sets[word_of(world, kind.partner_set, first_slot)]
+        if kind.is_filed and candidates:
             candidates &= (
                 _filed_near(world, sprite, first_slot) | state.sets[word_of(world, UNFILED, first_slot)]
             )

@@ -5,9 +5,8 @@ from gvgai.engine.collisions import must_stop, run_collisions
 from gvgai.engine.effects.control import schedule
 from gvgai.engine.endings import LOSS, UNDECIDED, check_endings, end_game
 from gvgai.engine.firing import fire, pay, take_effect
-from gvgai.engine.jit import entry, inlined, kernel
+from gvgai.engine.jit import entry, inlined, outlined
 from gvgai.engine.layout import (
-    AWAKE,
     EFFORT_LIMIT,
     FIRST_TYPE_SET,
     NONE,
@@ -22,7 +21,7 @@ from gvgai.engine.layout import (
 from gvgai.engine.physics import ESCAPE, NIL, begin_update
 from gvgai.engine.population import clear_away, is_dead, sprites_of
 from gvgai.engine.primitives import lowest_bit
-from gvgai.engine.sets import exclude, next_in_both, slots_in
+from gvgai.engine.sets import any_in, exclude, next_in_both, slots_in
 from gvgai.engine.space import is_outside, kind_of
 
 
@@ -56,14 +55,13 @@ def _update_sprites(world: World) -> None:
             bit = lowest_bit(state.awake_types[word] & ahead)
             ahead = -2 << bit
             type = tables.update_order[64 * word + bit]
-            if next_in_both(world, FIRST_TYPE_SET + type, AWAKE, 0, state.slots_used) < state.slots_used:
-                kind = tables.kinds[type]
-                update_type(kind.step, world, kind, type)
-            else:
-                state.awake_types[word] &= ~(1 << bit)
+            kind = tables.kinds[type]
+            state.awake_types[word] &= ~(1 << bit)
+            if update_type(kind.step, world, kind, type):
+                state.awake_types[word] |= 1 << bit
 
 
-@kernel
+@outlined
 def _run_timers(world: World) -> None:
     tables, state = world.tables, world.state
     while (
@@ -85,7 +83,7 @@ def _run_timers(world: World) -> None:
             schedule(world, rule.number, state.tick + rule.timer)
 
 
-@kernel
+@outlined
 def _run_edge_rules(world: World) -> None:
     tables = world.tables
     # Quirk: a type with several edge rules is listed once for each, so each is tried that many times.
@@ -106,13 +104,15 @@ def _run_edge_rules(world: World) -> None:
 def _run_edge_rule(world: World, rule: Rule, type: int) -> None:
     state = world.state
     count = state.census[type].count
-    for slot in slots_in(world, FIRST_TYPE_SET + type, OUTSIDE):
+    slot = next_in_both(world, FIRST_TYPE_SET + type, OUTSIDE, 0)
+    while slot != NONE:
         sprite = state.sprites[slot]
         if is_outside(world.tables, sprite) and not (sprite.dead or sprite.disabled):
             fire(world, rule, sprite, world.tables.nobody)
             # Quirk: creating a sprite of the type being visited makes the reference skip the rest.
             if state.census[type].count != count or must_stop(world):
                 return
+        slot = next_in_both(world, FIRST_TYPE_SET + type, OUTSIDE, slot + 1)
 
 
 @entry
@@ -124,7 +124,7 @@ def play_tick(tables: Tables, state: State, scratch: Scratch, first: int, second
     _update_sprites(world)
     if state.timer_count and state.timers[state.timer_count - 1].due <= state.tick:
         _run_timers(world)
-    if next_in_both(world, OUTSIDE, OUTSIDE, 0, state.slots_used) < state.slots_used:
+    if any_in(world, OUTSIDE):
         _run_edge_rules(world)
     run_collisions(world)
     if state.removals:
