@@ -10,11 +10,11 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gvgai import bundled
 from gvgai.engine.encoding import NEVER, Encoding
 from gvgai.engine.layout import State
 from gvgai.engine.vocabulary import VOCABULARY
 from gvgai.errors import UserError
+from gvgai.library import find_game
 from gvgai.results import MAX_TICKS
 from gvgai.stage import Stage
 from gvgai.vgdl import Diagnostic, VGDLError, read_game, read_level, read_text
@@ -160,32 +160,5 @@ def parse_game(text: str, name: str = "game", parameters: Mapping[str, Value] | 
 
 def load_game(name_or_path: str | os.PathLike[str], parameters: Mapping[str, Value] | None = None) -> Game:
     """A bundled game, a VGDL file, or a name such as `gridphysics/zelda` under a folder in GVGAI_GAMES."""
-    name, path = _find_game(os.fspath(name_or_path))
+    name, path = find_game(os.fspath(name_or_path))
     return Game(read_text(path), name, path, parameters)
-
-
-def _find_game(wanted: str) -> tuple[str, Path]:
-    given = Path(wanted)
-    if given.is_file():
-        return given.stem, given
-    libraries = [Path(folder) for folder in os.environ.get("GVGAI_GAMES", "").split(os.pathsep) if folder]
-    folders = [bundled.GAMES, *(place for folder in libraries for place in (folder, folder / "examples"))]
-    name = wanted.removesuffix(".txt")
-    # A path that ends in .txt means a file, so a mistyped one never falls back on a bundled game.
-    for folder in folders[wanted != name :]:
-        if (path := folder / f"{name}.txt").is_file():
-            return (path.stem if given.is_absolute() else name), path
-    known = [
-        path.relative_to(folder).with_suffix("").as_posix()
-        for folder in folders
-        for pattern in ("*.txt", "*/*.txt")
-        for path in sorted(folder.glob(pattern))
-        if "_lvl" not in path.stem
-    ]
-    hint = suggestion(name, [each for each in known if each.endswith(f"/{name}")] or known)
-    if wanted == name and "/" in name and not libraries:
-        hint = (
-            " For the official games, run `git clone https://github.com/GAIGResearch/GVGAI`"
-            " and set GVGAI_GAMES to its examples folder."
-        )
-    raise VGDLError([Diagnostic(wanted, 0, f"There is no such game or file.{hint or ' Try `gvgai list`.'}")])

@@ -1,21 +1,13 @@
 """Named sets of games, from `competition/sets/<name>.yaml`."""
 
-import os
-from pathlib import Path
-
 import yaml
 
 from gvgai import bundled
 from gvgai.errors import UserError
+from gvgai.library import HOW_TO_GET_OFFICIAL_GAMES, game_file
 from gvgai.vgdl.diagnostics import suggestion
 
 SETS = bundled.COMPETITIONS / "sets"
-
-HOW_TO_GET_OFFICIAL_GAMES = (
-    "The official games are not bundled. Get them with\n"
-    "    git clone --depth 1 https://github.com/GAIGResearch/GVGAI\n"
-    "and set the environment variable GVGAI_GAMES to that checkout's examples folder."
-)
 
 
 def set_names() -> list[str]:
@@ -43,11 +35,4 @@ def game_set(name: str) -> list[str]:
 
 
 def missing_games(names: list[str]) -> list[str]:
-    folders = [bundled.GAMES, *game_folders()]
-    return [name for name in names if not any((folder / f"{name}.txt").is_file() for folder in folders)]
-
-
-def game_folders() -> list[Path]:
-    """The folders listed in `GVGAI_GAMES`. A checkout's root stands for its examples too."""
-    listed = [Path(entry) for entry in os.environ.get("GVGAI_GAMES", "").split(os.pathsep) if entry]
-    return [folder for root in listed for folder in (root / "examples", root) if folder.is_dir()]
+    return [name for name in names if game_file(name) is None]

@@ -25,7 +25,9 @@ _SEEN_IN_KINDS = """category hidden actions first_fixture fixtures_end plane lim
 class Stage(bytearray):
     """The bytes of the engine's tables, with what Python most often needs of them. It never changes."""
 
-    def __init__(self, tables: bytes, game: "Game | None", resource_names: tuple[str, ...]) -> None:
+    def __init__(
+        self, tables: bytes | bytearray, game: "Game | None", resource_names: tuple[str, ...]
+    ) -> None:
         super().__init__(tables)
         view = Tables(self)
         self.game, self.resource_names = game, resource_names

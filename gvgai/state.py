@@ -121,14 +121,14 @@ class StateObservation:
         forward.reseed(self._data, seed & 0xFFFF_FFFF_FFFF)
 
     def rollouts(self, count: int, depth: int) -> np.ndarray:
-        """Play `count` copies at random for up to `depth` ticks: the `score`, `outcome` and `ticks` of each."""
+        """Play `count` copies at random for up to `depth` ticks: each one's score, outcome and ticks."""
         if count < 0 or depth < 0:
             raise ValueError("The count and the depth of rollouts cannot be negative.")
         at_random = np.empty(0, np.uint8)
         return self._play_out(count, depth, at_random, at_random)
 
     def evaluate(self, plans: ArrayLike, opponent: ArrayLike | None = None) -> np.ndarray:
-        """Like `rollouts`, for each row of the observer's actions. An opponent plays its rows, or at random."""
+        """`rollouts` for each row of the observer's actions. An opponent plays its rows, or at random."""
         rows = np.asarray(plans)
         if rows.ndim != 2 or (opponent is not None and np.asarray(opponent).shape != rows.shape):
             raise ValueError("Plans are an array of shape (count, depth), and the opponent's have the same.")
@@ -369,6 +369,10 @@ class StateObservation:
 
     def __deepcopy__(self, memo: Any) -> "StateObservation":
         return self.copy(same_future=True)
+
+    def __sizeof__(self) -> int:
+        """Without what it shares with its copies."""
+        return object.__sizeof__(self) + self._data.__sizeof__()
 
     def __repr__(self) -> str:
         return f"<StateObservation tick={self.tick} score={self.score:g} outcome={self.outcome.name}>"

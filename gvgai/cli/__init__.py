@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from gvgai.cli.bench import bench
 from gvgai.cli.compete import check_entry, compete, results
 from gvgai.cli.listing import list_command
 from gvgai.cli.play import play
@@ -25,6 +26,7 @@ app.command()(replay)
 app.command()(compete)
 app.command()(results)
 app.command()(check_entry)
+app.command()(bench)
 app.command("list")(list_command)
 
 

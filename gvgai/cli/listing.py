@@ -82,7 +82,7 @@ def _members(set_name: str) -> dict[str, str]:
 
 
 def _official() -> dict[str, str]:
-    from gvgai.sets import HOW_TO_GET_OFFICIAL_GAMES, game_folders
+    from gvgai.library import HOW_TO_GET_OFFICIAL_GAMES, game_folders
 
     rows = {}
     for folder in game_folders():

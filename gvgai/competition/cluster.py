@@ -17,7 +17,7 @@ from gvgai.competition.entries import Entry, bundled_digest, digest_of_files
 from gvgai.competition.jobs import Job, Played
 from gvgai.competition.referee import Referee, Venue, rehearse
 from gvgai.errors import UserError
-from gvgai.sets import game_folders
+from gvgai.library import game_folders
 
 CONNECT_SECONDS = 10.0
 

@@ -14,7 +14,8 @@ from gvgai.competition.entries import Entry, Submission, submissions, take_copy
 from gvgai.competition.jobs import Board, Job, digest_of
 from gvgai.errors import UserError
 from gvgai.game import load_game
-from gvgai.sets import game_folders, game_set, set_names
+from gvgai.library import game_folders
+from gvgai.sets import game_set, set_names
 from gvgai.vgdl.diagnostics import suggestion
 
 MAX_EPISODES = 5_000_000

@@ -26,7 +26,7 @@ def advances_made() -> int:
 
 
 def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
-    """`numba.njit` with a disk cache that is renewed when gvgai, or any file beside the function's, changes."""
+    """`numba.njit` with a disk cache, renewed when gvgai or any file beside the function's changes."""
     if function is None:
         return partial(jit, **options)
     dispatcher = numba.njit(**options)(function)

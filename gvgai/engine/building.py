@@ -59,7 +59,8 @@ def _allowed_by_singletons(description: Description, types: np.ndarray) -> np.nd
         }
         for each in description.types
     ]
-    allowed, present = np.ones(len(types), bool), set()
+    allowed = np.ones(len(types), bool)
+    present: set[int] = set()
     concerned = np.zeros(len(blockers), bool)
     concerned[list(set().union(*blockers))] = True
     concerned |= [bool(each) for each in blockers]

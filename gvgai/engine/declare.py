@@ -2,9 +2,11 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from gvgai.vgdl.vocabulary import Kind, Parameter
 
+Shared = dict[str, Any]  # keyword arguments that several declarations have in common
 Bounds = tuple[float, float] | None
 
 

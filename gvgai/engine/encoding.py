@@ -34,7 +34,7 @@ NOBODY: Row = {"type": NONE, "slot": NO_SLOT, "id": NONE}
 NEVER = 2**31 - 1
 _CATEGORY_FLAGS = ("is_avatar", "is_resource", "portal", "is_npc", "is_static", "is_from_avatar")
 _HEADINGS = {(0, -1): UP, (-1, 0): LEFT, (0, 1): DOWN, (1, 0): RIGHT}
-_NUMBER_FIELDS = {
+_NUMBER_FIELDS: dict[type[Struct], frozenset[str]] = {
     cls: frozenset(name for name, field in cls.layout.fields.items() if isinstance(field.form, Scalar))
     for cls in (Sprite, Kind, Rule, Ending)
 }
@@ -263,7 +263,10 @@ class Encoding:
             undone = set(self.description.sprite_order) - set(values["notStype"])
             rule["undone"] = [number in undone for number in range(len(types))]
         self.rules.append(rule)
-        roles = {"a": [first for first, _ in subjects], "b": [second for _, second in subjects]}
+        roles: dict[str, list[int | None]] = {
+            "a": [first for first, _ in subjects],
+            "b": [second for _, second in subjects],
+        }
         for affected, names in ((self.removable, word.removes), (self.alterable, word.alters)):
             for role in names:
                 for number in roles[role] if role in roles else [values[role]]:

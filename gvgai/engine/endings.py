@@ -100,7 +100,7 @@ def multi_sprite_counter_sub_types(world: World, ending: Ending) -> None:
 
 @termination(**_STYPES, min=flag(False, "More than, instead of exactly."))
 def stop_counter(world: World, ending: Ending) -> None:
-    """Ends nothing. While up to three families have exactly `limit` sprites, only a Timeout can end the game."""
+    """Ends nothing. While up to three families have exactly `limit` sprites, only a Timeout applies."""
     total = _total(world, ending)
     closed = total > ending.limit if ending.min else total == ending.limit
     if closed != world.state.gate_closed:

@@ -79,7 +79,7 @@ def primitive(emit: Emitter) -> Callable[[Function], Function]:
 
 class _Library(codegen.JITCodeLibrary):
     def add_ir_module(self, module: Any) -> None:
-        """Numba promises LLVM that integers never overflow. Generators, hashes and bit sets need them to wrap."""
+        """Numba promises LLVM that integers never overflow, but generators and hashes need them to wrap."""
         for function in module.functions:
             for instruction in chain.from_iterable(block.instructions for block in function.blocks):
                 if "nsw" in instruction.flags:

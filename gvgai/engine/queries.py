@@ -130,7 +130,7 @@ def list_sightings(
     nearest_first: bool,
     found: Span[Sighting],
 ) -> int:
-    """List the living sprites of a category and a type, either of which may be NONE, and give their number."""
+    """List the living sprites of a category and a type, NONE for any, and give their number."""
     world, count = World(tables, state, borrow_scratch(0)), 0
     first, end = _types(tables, wanted_type)
     for type in range(first, end):

@@ -6,9 +6,9 @@ from pathlib import Path
 from PIL import Image
 
 from gvgai.errors import UserError
+from gvgai.library import game_folders
 from gvgai.render.looks import image_name
 from gvgai.render.tiles import tile_set
-from gvgai.sets import game_folders
 from gvgai.vgdl.description import SpriteType
 
 SIDES = ("RIGHT", "DOWN", "LEFT", "UP")  # clockwise, as angles run on a screen

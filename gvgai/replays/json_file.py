@@ -12,9 +12,9 @@ from gvgai import bundled
 from gvgai.enums import Outcome
 from gvgai.errors import UserError
 from gvgai.game import Game, Level, load_game, parse_game
+from gvgai.library import game_folders
 from gvgai.replays.replay import Replay
 from gvgai.results import EpisodeResult, PlayerResult
-from gvgai.sets import game_folders
 
 FORMAT_VERSION = 1
 

@@ -6,7 +6,17 @@ from typing import Any
 
 from gvgai.engine.classes.registry import ANGLES, NOWHERE, RIGHTWARD, sprite_class
 from gvgai.engine.classes.walkers import FEELS_GROUND
-from gvgai.engine.declare import direction, ignored, integer, one_type, product, products, real, some_types
+from gvgai.engine.declare import (
+    Shared,
+    direction,
+    ignored,
+    integer,
+    one_type,
+    product,
+    products,
+    real,
+    some_types,
+)
 from gvgai.engine.holdings import amount_held, set_held
 from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import Kind, Sprite, World
@@ -35,7 +45,7 @@ from gvgai.vgdl.vocabulary import Parameter
 
 _ARROWS = "LEFT RIGHT DOWN UP"
 _ARROWS_AND_USE = f"USE {_ARROWS}"
-_FACING: dict[str, Any] = {"orientation": RIGHTWARD, "is_oriented": True, "rotateInPlace": True}
+_FACING: Shared = {"orientation": RIGHTWARD, "is_oriented": True, "rotateInPlace": True}
 _GUN = {
     "stype": products("What it shoots: the first of these for which it has ammunition."),
     "ammo": some_types("The resource that each shot uses up, in the order of stype.", required=False),
@@ -384,7 +394,7 @@ _PLATFORMER = {
     "ground_speedup_factor": real(1, "Multiplies the force of running on the ground."),
     "air_slowdown_factor": real(2, "Divides the force of running in the air.", (1e-6, 1e12)),
 }
-_JUMPING: dict[str, Any] = {"fields": FEELS_GROUND, "jump_strength": 10.0, "max_speed": 30.0}
+_JUMPING: Shared = {"fields": FEELS_GROUND, "jump_strength": 10.0, "max_speed": 30.0}
 _avatar(
     "PlatformerAvatar",
     "Runs, and jumps off solid ground.",

@@ -2,7 +2,7 @@
 
 from gvgai.engine.chance import next_direction, next_double, next_int
 from gvgai.engine.classes.registry import CONT, sprite_class
-from gvgai.engine.declare import flag, ignored, integer, one_type, real, some_types
+from gvgai.engine.declare import Shared, flag, ignored, integer, one_type, real, some_types
 from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import ABSENT, NO_SLOT, Kind, Sprite, World
 from gvgai.engine.paths import path_cell, route
@@ -106,7 +106,7 @@ def wander(world: World, sprite: Sprite, kind: Kind) -> None:
     walk(world, sprite, kind, _wander(world, sprite, kind))
 
 
-_NPC = {"is_npc": True, "speed": 1.0}
+_NPC: Shared = {"is_npc": True, "speed": 1.0}
 _WANDER = {"cons": integer(0, "Further ticks for which it keeps each random direction.")}
 sprite_class("RandomNPC", "Walks at random.", wander, _WANDER, **_NPC)
 sprite_class(

@@ -2,7 +2,7 @@
 
 import math
 
-from gvgai.engine.declare import flag, integer, one_type, real
+from gvgai.engine.declare import Shared, flag, integer, one_type, real
 from gvgai.engine.effects.registry import effect, succeeds
 from gvgai.engine.holdings import add_held, amount_held
 from gvgai.engine.jit import kernel
@@ -11,7 +11,7 @@ from gvgai.engine.physics import last_direction, length
 from gvgai.engine.population import is_dead, kill, sprites_of
 from gvgai.engine.space import kind_of
 
-HOLDING = {
+HOLDING: Shared = {
     "resource": one_type("The resource in question."),
     "limit": integer(0, "The amount to compare with."),
 }

@@ -1,7 +1,7 @@
 """Effects that create sprites. Those with a `prob` draw before any other test, even when it is 1."""
 
 from gvgai.engine.chance import next_double
-from gvgai.engine.declare import flag, integer, one_type, product
+from gvgai.engine.declare import Shared, flag, integer, one_type, product
 from gvgai.engine.effects.kills import HOLDING
 from gvgai.engine.effects.registry import effect, set_payment, succeeds
 from gvgai.engine.holdings import add_held, amount_held
@@ -11,7 +11,7 @@ from gvgai.engine.population import count_living, count_subtypes, create, extra_
 from gvgai.engine.space import has_left_its_place
 
 _STYPE = product("What is created.")
-_BESIDE = {
+_BESIDE: Shared = {
     "stype": _STYPE,
     "stepBack": flag(False, "Measure from where it was, and only if it has left there."),
 }

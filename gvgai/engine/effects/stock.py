@@ -1,6 +1,6 @@
 """Effects on what sprites have: resources, health and score."""
 
-from gvgai.engine.declare import flag, integer, integers, one_type
+from gvgai.engine.declare import Shared, flag, integer, integers, one_type
 from gvgai.engine.effects.registry import effect, set_payment, succeeds
 from gvgai.engine.holdings import add_held, amount_held
 from gvgai.engine.jit import inlined, kernel
@@ -9,7 +9,10 @@ from gvgai.engine.population import exists, kill, nth_sprite, remove, sprites_of
 from gvgai.engine.space import kind_of
 
 _KILL_RESOURCE = flag(True, "Kill the collected sprite.")
-_HEALING = {"value": integer(1, "Health gained."), "killSecond": flag(False, "Kill the second sprite.")}
+_HEALING: Shared = {
+    "value": integer(1, "Health gained."),
+    "killSecond": flag(False, "Kill the second sprite."),
+}
 
 
 @inlined

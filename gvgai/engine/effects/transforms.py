@@ -1,7 +1,7 @@
 """Effects that replace a sprite by one of another type."""
 
 from gvgai.engine.chance import next_int
-from gvgai.engine.declare import flag, integer, one_type, product
+from gvgai.engine.declare import Shared, flag, integer, one_type, product
 from gvgai.engine.effects.registry import effect, set_payment, succeeds
 from gvgai.engine.holdings import inherit_holdings
 from gvgai.engine.jit import kernel
@@ -10,7 +10,7 @@ from gvgai.engine.physics import faces_nowhere, orient
 from gvgai.engine.population import count_family, create, exists, force_create, kill, remove, sprites_of
 from gvgai.engine.space import kind_of
 
-_TRANSFORM = {
+_TRANSFORM: Shared = {
     "stype": product("What it becomes."),
     "killSecond": flag(False, "Remove the second sprite too."),
     "forceOrientation": flag(False, "The new sprite always faces as the old one did."),
