@@ -7,6 +7,7 @@ advance up to ten random actions.
 import pickle
 import random
 import time
+import timeit
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -101,7 +102,9 @@ QUERIES: dict[str, Callable[[StateObservation], Any]] = {
 def query_costs(states: States, seconds: float) -> dict[str, float]:
     """Microseconds for one call of each query from Python."""
 
-    def repeated(query: Callable[[StateObservation], Any]) -> Callable[[StateObservation], int]:
-        return lambda state: len([query(state) for _ in range(10)])
+    def cost(query: Callable[[StateObservation], Any]) -> float:
+        timer = timeit.Timer(lambda: list(map(query, states)), timer=time.process_time)
+        rounds = max(1, int(seconds / max(timer.timeit(1), 1e-6)))
+        return 1e6 * timer.timeit(rounds) / (rounds * len(states))
 
-    return {name: 1e6 / per_second(repeated(query), states, seconds) for name, query in QUERIES.items()}
+    return {name: cost(query) for name, query in QUERIES.items()}

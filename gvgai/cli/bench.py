@@ -44,7 +44,7 @@ def bench(
 
     interfaces = list(rates[names[0]])
     headings = (Column(heading, justify="right") for heading in (*interfaces, "State"))
-    speeds = Table("Game", *headings, title="Advances a second, copies included")
+    speeds = Table(Column("Game", overflow="fold"), *headings, title="Advances a second, copies included")
     for name, row in rates.items():
         speeds.add_row(
             Text(printable(name)), *(f"{rate:,.0f}" for rate in row.values()), f"{sizes[name] / 1024:.1f} KiB"

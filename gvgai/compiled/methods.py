@@ -5,22 +5,27 @@ from functools import wraps
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core import cgutils, types
+from numba.core import types
 from numba.extending import intrinsic, overload_attribute, overload_method, register_jitable
 
-from gvgai.compiled.handle import CONSTANT_BYTES, StateType, data_of, new_handle, tables_of
+from gvgai.compiled.handle import StateType, data_of, new_handle, tables_of
 from gvgai.engine import forward, growth, queries
-from gvgai.engine.forward import CRAMPED, NO_SECOND_SEAT, WITHHELD
+from gvgai.engine.classes.registry import ACTION_LISTS
+from gvgai.engine.forward import CRAMPED, NO_SECOND_SEAT, NOT_PLAYED, WITHHELD
 from gvgai.engine.growth import EVENT_SIZE, bytes_in_use
 from gvgai.engine.layout import NONE
 from gvgai.engine.population import observed_type
 from gvgai.engine.primitives import copy_bytes
-from gvgai.enums import Outcome
+from gvgai.enums import Action, Outcome
 from gvgai.errors import NoForwardModel
 from gvgai.observations import EVENT
 from gvgai.state import StateObservation
 
 _new_handle = register_jitable(new_handle)
+# A constant array has no reference count, which would cost a third of a small game's tick.
+_ACTION_LISTS = np.array(
+    [actions + (Action.NIL,) * (len(Action) - len(actions)) for actions in ACTION_LISTS], np.uint8
+)
 
 
 def _method(function: Callable[..., Any]) -> None:
@@ -40,18 +45,8 @@ def _attribute(function: Callable[..., Any]) -> None:
 
 
 # These run just as Python has them.
-for _name in (
-    "rollouts",
-    "evaluate",
-    "_play_out",
-    "reseed",
-    "key",
-    "holdings",
-    "sprites",
-    "nearest",
-    "grid",
-    "_details",
-):
+_SHARED_METHODS = "rollouts evaluate _play_out reseed key holdings sprites nearest grid _details"
+for _name in _SHARED_METHODS.split():
     _method(getattr(StateObservation, _name))
 for _name in ("world_size", "has_forward_model"):
     _attribute(vars(StateObservation)[_name].fget)
@@ -77,6 +72,13 @@ def _grow(state: Any) -> None:
 @_method
 def advance(state: Any, action: int, second: int = NONE) -> None:
     report = forward.advance(tables_of(state), data_of(state), action, second)
+    if report & NOT_PLAYED:
+        _advance_again(state, action, second, report)
+
+
+# Apart, so that Numba can prune the counting of references from the usual path.
+@register_jitable
+def _advance_again(state: Any, action: int, second: int, report: int) -> None:
     while report == CRAMPED:
         state._grow()
         report = forward.advance(tables_of(state), data_of(state), action, second)
@@ -159,25 +161,10 @@ def outcome(state: Any) -> Outcome:
     return _as_outcome(data_of(state).players[state.player].outcome)
 
 
-@intrinsic
-def _array_of(typing_context: Any, stage: Any, span: Any) -> Any:
-    """A span of bytes in the tables, as an array that keeps them alive."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(CONSTANT_BYTES)(context, builder, arguments[0])
-        data, length = builder.extract_value(arguments[1], 0), builder.extract_value(arguments[1], 1)
-        array.data, array.nitems, array.shape = data, length, cgutils.pack_array(builder, [length])
-        array.parent = cgutils.get_null_value(array.parent.type)
-        context.nrt.incref(builder, CONSTANT_BYTES, array._getvalue())
-        return array._getvalue()
-
-    return CONSTANT_BYTES(stage, span), emit
-
-
 @register_jitable
 def _actions_of(state: Any, type: int) -> np.ndarray:
-    actions = _array_of(state.stage_bytes, tables_of(state).kinds[type].actions)
-    return actions[:0] if state.is_over else actions
+    kind = tables_of(state).kinds[type]
+    return _ACTION_LISTS[kind.action_list, : 0 if state.is_over else len(kind.actions)]
 
 
 @_attribute

@@ -127,16 +127,22 @@ class _Builder:
         has_records = can_be_made | (self.counts > 0) & ~self.is_fixed
         is_few = np.array([kind.get("is_avatar") or bool(kind["singletons"]) for kind in self.kinds], bool)
         meets_many = (related & (has_records & ~is_few)).any(axis=1).tolist()
+        is_filed = [meets or encoding.can_rest(number) for number, meets in enumerate(meets_many)]
+        meets_unfiled = (
+            (related & ~np.array(is_filed) & [kind["step"] != NONE for kind in self.kinds])
+            .any(axis=1)
+            .tolist()
+        )
         fixture_partners = masks(related & self.is_fixed)
         first_partner_set = FIRST_TYPE_SET + len(related)
         for number, kind in enumerate(self.kinds):
-            is_filed = meets_many[number] or encoding.can_rest(number)
             sets = [FIRST_TYPE_SET + number, *(first_partner_set + related[number].nonzero()[0]).tolist()]
             kind |= {
-                "is_filed": is_filed,
+                "is_filed": is_filed[number],
+                "meets_unfiled": meets_unfiled[number],
                 "fixture_partners": fixture_partners[number],
                 "partner_set": first_partner_set + number,
-                "sets": sets if is_filed else [*sets, UNFILED],
+                "sets": sets if is_filed[number] else [*sets, UNFILED],
             }
 
     def _fixtures(self) -> tuple[np.ndarray, int]:

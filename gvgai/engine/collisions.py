@@ -8,6 +8,7 @@ those passes that are still to come. A *turn* is one sprite's go as the first pa
 
 from gvgai.engine.firing import fire, pay, record_event, take_effect
 from gvgai.engine.heap import heap_pop, heap_push
+from gvgai.engine.index import find_nearby, refile
 from gvgai.engine.jit import inlined, outlined
 from gvgai.engine.layout import (
     EFFORT_LIMIT,
@@ -26,7 +27,7 @@ from gvgai.engine.layout import (
 from gvgai.engine.population import is_dead, sprite_at
 from gvgai.engine.primitives import lowest_bit
 from gvgai.engine.sets import any_in, include, word_of
-from gvgai.engine.space import find_nearby, kind_of, overlap, refile
+from gvgai.engine.space import kind_of, overlap
 
 # An entry of the agenda is, from its high bits down: pass | first's rank | first's slot | second's slot.
 SLOT_BITS, RANK_BITS = 21, 10

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gvgai.engine.classes import CLASSES
-from gvgai.engine.classes.registry import CONT, STEPS
+from gvgai.engine.classes.registry import ACTION_LISTS, CONT, STEPS
 from gvgai.engine.classes.simple import idle
 from gvgai.engine.declare import snake_case
 from gvgai.engine.effects import EFFECTS
@@ -170,6 +170,7 @@ class Encoding:
             ),
             "ammo": _listed(values.get("ammo")),
             "actions": word.actions,
+            "action_list": ACTION_LISTS.index(word.actions),
             "action_mask": _bits(word.actions),
         }
         kind["spawnorientation_x"], kind["spawnorientation_y"] = values.get("spawnorientation", (0, 0))

@@ -19,6 +19,7 @@ from gvgai.engine.tick import play_tick
 
 # What `advance` reports, as bits. Nothing was played if it is CRAMPED, NO_SECOND_SEAT or WITHHELD.
 CRAMPED, NO_SECOND_SEAT, WITHHELD, NEW_ACTIONS = 1, 2, 3, 4
+NOT_PLAYED = 3  # the bits of the first three
 EVENT_COUNT_SHIFT = 3  # the bits above those hold the number of events
 
 

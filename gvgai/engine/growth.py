@@ -22,10 +22,11 @@ from gvgai.engine.primitives import borrower, clear_bytes, copy_bytes, placer
 
 HEADER_SIZE, SCRATCH_HEADER_SIZE = State.layout.size, Scratch.layout.size
 SPRITE_SIZE, EVENT_SIZE, TIMER_SIZE = Sprite.layout.size, Event.layout.size, Timer.layout.size
+CROWD = 256  # with room for more sprites than this, a state keeps summaries of its sets
 
 borrow_state, borrow_scratch = borrower(State), borrower(Scratch)
-_place_events, _place_timers, _place_firings, _place_sets, _place_extras, _place_sprites = (
-    placer(State, name) for name in ("events", "timers", "firings", "sets", "extras", "sprites")
+_place_events, _place_timers, _place_firings, _place_sets, _place_summaries, _place_extras, _place_sprites = (
+    placer(State, name) for name in ("events", "timers", "firings", "sets", "summaries", "extras", "sprites")
 )
 _place_agenda, _place_nearby = placer(Scratch, "agenda"), placer(Scratch, "nearby")
 
@@ -69,6 +70,7 @@ def _lay_out(tables: Tables, state: State) -> None:
     end = _place_timers(state, end, state.timer_capacity)
     end = _place_firings(state, end, state.firing_capacity)
     end = _place_sets(state, end, (slots + 63) // 64 * tables.set_count)
+    end = _place_summaries(state, end, (slots + 4095) // 4096 * tables.set_count if slots > CROWD else 0)
     end = _place_extras(state, end, slots * tables.extra_columns)
     state.size = _place_sprites(state, end, slots)
 
@@ -93,3 +95,6 @@ def grow(tables: Tables, state: State, grown: State) -> None:
     copy_bytes(grown.sets, state.sets, 8 * len(state.sets))
     copy_bytes(grown.extras, state.extras, 4 * len(state.extras))
     copy_bytes(grown.sprites, state.sprites, state.slots_used * SPRITE_SIZE)
+    for index in range(len(grown.sets) if len(grown.summaries) else 0):
+        word, which = divmod(index, tables.set_count)
+        grown.summaries[(word >> 6) * tables.set_count + which] |= (grown.sets[index] != 0) << (word & 63)

@@ -93,6 +93,7 @@ class Kind(Struct, constant=True):
     hidden: u8  # a bit for each seat
     has_partners: bool
     is_filed: bool
+    meets_unfiled: bool
     is_avatar: bool
     is_continuous: bool
     is_static: bool
@@ -127,6 +128,7 @@ class Kind(Struct, constant=True):
     ammo: Span[i32]
     actions: Span[u8]
     action_mask: i32
+    action_list: i32  # the place of `actions` in `ACTION_LISTS`
     mass: float
     inertia: float  # the mass, rounded to single precision as the reference has it
     gravity: float
@@ -354,6 +356,7 @@ class State(Struct):
     timers: Span[Timer]  # the next one due is last
     firings: Span[Firing]
     sets: Span[bits64]
+    summaries: Span[bits64]  # in a crowd: for each column and row, which words of its set are not 0
     extras: Span[i32]  # by slot and column: resources, and what only some games need of a sprite
     sprites: Span[Sprite]  # last, so that a copy can stop at the slots in use
 

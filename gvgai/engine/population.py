@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from gvgai.engine.digest import digest_of
+from gvgai.engine.index import file, is_removed_fixture
 from gvgai.engine.jit import inlined, kernel, outlined
 from gvgai.engine.layout import (
     ABSENT,
@@ -28,7 +29,7 @@ from gvgai.engine.sets import (
     slots_in,
     word_of,
 )
-from gvgai.engine.space import file, is_removed_fixture, kind_of, place
+from gvgai.engine.space import kind_of, place
 
 # The reference's count drifts low without bound, so the true number needs a ceiling too.
 BEYOND_THE_CAP = 50_000

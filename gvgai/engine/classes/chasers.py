@@ -3,13 +3,13 @@
 from gvgai.engine.chance import next_direction, next_double, next_int
 from gvgai.engine.classes.registry import CONT, sprite_class
 from gvgai.engine.declare import Shared, flag, ignored, integer, one_type, real, some_types
+from gvgai.engine.index import note_nearby
 from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import ABSENT, NO_SLOT, Kind, Sprite, World
 from gvgai.engine.paths import path_cell, route
 from gvgai.engine.physics import DOWN, LEFT, NIL, RIGHT, UP, drift, length, walk, x_of, y_of
 from gvgai.engine.population import count_family, sprite_at, sprites_of
 from gvgai.engine.primitives import lowest_bit
-from gvgai.engine.space import note_nearby
 
 FAR = 1e300
 # Which sprites a chaser takes as its targets.

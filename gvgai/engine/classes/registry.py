@@ -65,6 +65,7 @@ class Class(SpriteClass):
     fields: Mapping[str, Any] = field(default_factory=dict)  # of `Kind` and its template, beyond parameters
 
 
+ACTION_LISTS: list[tuple[Action, ...]] = []
 CLASSES: dict[str, Class] = {}
 STEPS: list[Callable[..., None]] = []  # (world, sprite, kind)
 AVATAR_STEPS: list[Callable[..., None]] = []  # (world, sprite, kind, action)
@@ -86,4 +87,6 @@ def sprite_class(
     if step not in steps:
         steps.append(step)
     listed = tuple(Action[action] for action in actions.split())
+    if listed not in ACTION_LISTS:
+        ACTION_LISTS.append(listed)
     CLASSES[name] = Class(name, help, parameters, bool(actions), steps.index(step), listed, fields or {})
