@@ -71,7 +71,18 @@ def picture_game(name: str) -> Image.Image:
 
 
 def picture_tiles(across: int = 12, width: int = 76, height: int = 72) -> Image.Image:
-    kinds = ["ground", "wall", "scenery", "people", "monster", "animal", "vehicle", "weapon", "item", "puzzle"]
+    kinds = [
+        "ground",
+        "wall",
+        "scenery",
+        "people",
+        "monster",
+        "animal",
+        "vehicle",
+        "weapon",
+        "item",
+        "puzzle",
+    ]
     tiles = sorted(tile_set().values(), key=lambda tile: kinds.index(tile.kind))
     sheet = pygame.Surface((across * width, -(-len(tiles) // across) * height + 8))
     sheet.fill(tile_set()["floor"].color)
