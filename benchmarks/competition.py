@@ -86,7 +86,7 @@ def busy(folder: Path) -> None:
     """Twice as many jobs as cores, under the standard clocks, with controllers that use them to the full."""
     (folder / "punctual.py").write_text(PUNCTUAL)
     (folder / "cup.yaml").write_text(
-        "games: training\nlevels: [0]\nmax_ticks: 100\ncontrollers: [punctual.py, mcts, olets, rhea]"
+        "games: training\nlevels: [0]\nmax_ticks: 50\ncontrollers: [punctual.py, mcts, olets, rhea]"
     )
     seconds, _ = compete(folder, 2 * available_cores())
     rows = episodes_in(folder)

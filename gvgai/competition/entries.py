@@ -18,7 +18,7 @@ from typing import IO
 from gvgai import bundled
 from gvgai.competition.config import ControllerItem
 from gvgai.errors import UserError
-from gvgai.loading import Source, bundled_controllers, locate
+from gvgai.loading import Source, bundled_controllers, locate, main_file
 from gvgai.specs import ControllerSpec, split_options
 
 MAX_BYTES = 512 * 2**20
@@ -105,7 +105,7 @@ def take_copy(submission: Submission, copies: Path, number: int, private: Collec
             _unzip(origin, copy / source.name)
         else:
             _copy_files(origin, copy / origin.name, private)
-        main = None if source.module else _main_file(next(copy.iterdir())).relative_to(copies)
+        main = None if source.module else _controller_in(next(copy.iterdir())).relative_to(copies)
     except (UserError, *_UNREADABLE) as error:
         if isinstance(error, OSError) and error.errno in (
             errno.ENOSPC,
@@ -194,14 +194,14 @@ def _head(file: Path) -> bytes:
         return opened.read(2**20)
 
 
-def _main_file(path: Path) -> Path:
-    """A folder's main file is found as `gvgai run` finds it, under any folders that merely wrap it."""
+def _controller_in(path: Path) -> Path:
+    """What to load: the file or folder under any folders that merely wrap it, or its only controller."""
     while path.is_dir() and len(children := list(path.iterdir())) == 1 and children[0].is_dir():
         path = children[0]
     if path.is_dir():
         controllers = [file for file in path.glob("*.py") if _holds_a_controller(file)]
         try:
-            locate(str(path))
+            main_file(path)
         except UserError:
             if len(controllers) != 1:
                 raise

@@ -201,10 +201,10 @@ class Course:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, encoding="utf-8", **pipes, **options)
 
-    def compete(self, *arguments, status=0):
-        process = self.start("compete", self.file, "--out", self.out, *arguments)
+    def compete(self, jobs=1):
+        process = self.start("compete", self.file, "--out", self.out, "--jobs", jobs)
         printed = "".join(process.communicate(timeout=300))
-        assert process.returncode == status, printed
+        assert process.returncode == 0, printed
         return printed
 
     def rows(self, name):

@@ -24,6 +24,7 @@ CUP = """
     max_ticks: 12
     clocks: {advances: 20}
     controllers: [donothing, in/]
+    readable: .
 """
 
 
@@ -31,11 +32,14 @@ CUP = """
 def cup(confinable, new_course):
     course = new_course()
     course.enter("in/ada.py", "print('thinking')")
-    course.enter("in/slow/agent.py", "if state.tick < 2: return Action.NIL")
     course.enter("in/broken.py", "raise ValueError('oops')")
+    names = ["shared.txt", "out/results.sqlite", "cup.yaml", "walk.txt", "walk_lvl0.txt", "in/ada.py"]
+    spying = f"for name in {names}: attempt(lambda: open('{course.folder}/' + name))"
+    course.enter("in/slow/agent.py", "if state.tick < 2: return Action.NIL", construct=spying)
+    course.write("shared.txt", "")
     course.write("pickle.py", "raise SystemExit('a file in the working folder must not be imported')")
     course.write("cup.yaml", CUP)
-    course.printed = course.compete()
+    course.printed = course.compete(jobs=2)
     return course
 
 
@@ -55,6 +59,11 @@ def test_a_competition_is_ranked_and_published(cup):
     assert cup.printed.index(" ada ") < cup.printed.index(" slow ") < cup.printed.index(" broken ")
     assert "ValueError: oops" in (cup.out / "feedback" / "broken.txt").read_text()
     assert "| thinking" in (cup.out / "feedback" / "ada.txt").read_text()
+
+
+def test_the_record_the_file_the_games_and_rivals_stay_hidden_even_in_a_readable_folder(cup):
+    logs = cup.query("SELECT DISTINCT log FROM seats WHERE controller = 'slow'")
+    assert logs == [("done\n" + "refused 13\n" * 5,)]
 
 
 def test_two_player_games_are_a_round_robin_with_both_seatings(cup):
@@ -143,25 +152,22 @@ def test_after_ctrl_c_or_kill_the_same_command_resumes_to_the_same_result(confin
         printed = process.communicate()[1]
         course.wait_until_gone(family)
         assert "Traceback" not in printed and course.recorded() < 40
-    course.compete()
-    resumed = course.rows("episodes.csv")
-    shutil.rmtree(course.out)
-    course.compete("--jobs", 3)
-    assert resumed == course.rows("episodes.csv")
-    assert len({row["score"] for row in resumed}) > 1
 
-
-def test_a_killed_referee_takes_its_entrants_with_it_and_loses_nothing(confinable, course):
-    course.enter("stuck.py", construct="burn(150)")
-    course.write("cup.yaml", "games: walk.txt\nrepetitions: 6\ncontrollers: stuck.py")
-    process = course.start("compete", course.file, "--out", course.out, "--jobs", 1)
-    course.wait_until(course.recorded)
+    # A referee that is killed alone takes its entrants with it, and the run goes on.
+    so_far = course.recorded()
+    process = course.start(*arguments)
+    course.wait_until(lambda: course.recorded() > so_far)
     (worker,) = (child for child in psutil.Process(process.pid).children() if child.children())
     family = worker.children(recursive=True)
     worker.kill()
     course.wait_until_gone(family)
     process.communicate()
-    assert [row["outcome"] for row in course.rows("episodes.csv")] == ["WIN"] * 6
+    assert process.returncode == 0
+    resumed = course.rows("episodes.csv")
+    shutil.rmtree(course.out)
+    course.compete(jobs=2)
+    assert resumed == course.rows("episodes.csv")
+    assert len({row["score"] for row in resumed}) > 1
 
 
 def test_the_test_phase_decides_and_secret_games_stay_secret(confinable, course):
@@ -188,20 +194,6 @@ def test_the_test_phase_decides_and_secret_games_stay_secret(confinable, course)
     results = organiser.compete(course.file, course.out, phases=["training"])
     assert [phase.name for phase in results.phases] == ["training"]
     assert "provisional" in (course.out / "report.html").read_text("utf-8")
-
-
-def test_an_entrant_cannot_read_the_record_the_file_or_the_games_even_in_a_readable_folder(
-    confinable, course
-):
-    course.write("shared.txt", "")
-    names = ["shared.txt", "out/results.sqlite", "cup.yaml", "walk.txt", "walk_lvl0.txt", "rival.py"]
-    course.enter("spy.py", construct=f"for name in {names}: attempt(lambda: open('{course.folder}/' + name))")
-    course.enter("rival.py")
-    course.write("cup.yaml", "games: walk.txt\ncontrollers: [spy.py, rival.py]\nreadable: .")
-    course.compete("--jobs", 1)
-    assert course.query("SELECT log FROM seats WHERE controller = 'spy'") == [
-        ("done\n" + "refused 13\n" * 5,)
-    ]
 
 
 def test_without_confinement_a_strangers_entry_is_refused_before_anything_is_played(course, monkeypatch):
