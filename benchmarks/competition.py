@@ -46,10 +46,10 @@ class Punctual(Controller):
 """
 
 
-def family_cpu_seconds() -> float:
-    """Of this process and all below it, living or dead."""
-    me = psutil.Process()
-    return sum(sum(process.cpu_times()[:4]) for process in (me, *me.children(recursive=True)))
+def family_cpu_seconds(pid: int | None = None) -> float:
+    """Of a process and all below it, living or dead."""
+    head = psutil.Process(pid)
+    return sum(sum(process.cpu_times()[:4]) for process in (head, *head.children(recursive=True)))
 
 
 def cost(folder: Path) -> None:
@@ -88,7 +88,7 @@ def busy(folder: Path) -> None:
     (folder / "cup.yaml").write_text(
         "games: training\nlevels: [0]\nmax_ticks: 50\ncontrollers: [punctual.py, mcts, olets, rhea]"
     )
-    seconds, _ = compete(folder, 2 * available_cores())
+    seconds, _, _ = compete(folder, 2 * available_cores())
     rows = episodes_in(folder)
     ticks, late = (sum(int(row[column]) for row in rows) for column in ("ticks", "late_ticks"))
     disqualified = sum(row["outcome"] == "DISQUALIFIED" for row in rows)
@@ -111,8 +111,8 @@ def scale(folder: Path) -> None:
 
     record = folder / "out" / "results.sqlite"
     for stage, stop in (("killed", lambda: recorded() >= 5000), ("resumed", None), ("report only", None)):
-        seconds, megabytes = compete(folder, available_cores(), stop)
-        print(f"{stage}: {seconds:.1f} s, peak {megabytes:.0f} MB, {recorded():,} episodes in the record")
+        seconds, cpu, megabytes = compete(folder, available_cores(), stop)
+        print(f"{stage}: {seconds:.0f} s, CPU {cpu:.0f} s, peak {megabytes:.0f} MB, {recorded():,} recorded")
     rows = episodes_in(folder)
     distinct = {(row["controller"], row["game"], row["level"], row["repetition"]) for row in rows}
     disqualified = sum(row["outcome"] == "DISQUALIFIED" for row in rows)
@@ -121,19 +121,22 @@ def scale(folder: Path) -> None:
         print(f"{path.name}: {path.stat().st_size / 2**20:.1f} MB")
 
 
-def compete(folder: Path, jobs: int, kill_when: Callable[[], bool] | None = None) -> tuple[float, float]:
-    """The seconds taken, and the peak memory of all its processes together (proportional set size)."""
+def compete(
+    folder: Path, jobs: int, kill_when: Callable[[], bool] | None = None
+) -> tuple[float, float, float]:
+    """The seconds taken, and the CPU time and peak memory (proportional set size) of all its processes."""
     command = [sys.executable, "-m", "gvgai", "compete", "cup.yaml", "--out", "out", "--jobs", str(jobs)]
-    started, peak = time.perf_counter(), 0
+    started, cpu, peak = time.perf_counter(), 0.0, 0
     with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = (process, *process.children(recursive=True))
                 peak = max(peak, sum(one.memory_full_info().pss for one in family))
+                cpu = max(cpu, family_cpu_seconds(process.pid))
             if kill_when and kill_when():
                 process.kill()
             time.sleep(0.5)
-    return time.perf_counter() - started, peak / 2**20
+    return time.perf_counter() - started, cpu, peak / 2**20
 
 
 def episodes_in(folder: Path) -> list[dict[str, str]]:
