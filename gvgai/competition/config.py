@@ -297,6 +297,10 @@ def _explain_syntax(path: Path, error: yaml.MarkedYAMLError) -> str:
     mark, problem = error.problem_mark, str(error.problem)
     if "'\\t'" in problem:
         hint = "Use spaces, not tabs."
+    elif "'`'" in problem:
+        hint = "Remove the Markdown fence."
+    elif "\xa0".encode() in path.read_bytes():
+        hint = "The file has no-break spaces, as text copied from a page often does. Make them plain spaces."
     elif "escape" in problem:
         hint = "Write paths with / or in single quotes."
     else:

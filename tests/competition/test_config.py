@@ -43,6 +43,7 @@ MISTAKES = [
     ("games: walk.txt\ncontrollers: [{controller: mcts, depth: 3}]", "`options: {depth: 3}`"),
     ("games: walk.txt\ncontrollers: [mcts:dept=3]", "Did you mean 'depth'?"),
     ("games: walk.txt\ncontrollers:\n\t- random", "cup.yaml:3: This is not valid YAML"),
+    ("name: x\ngames:\xa0walk.txt\ncontrollers: random", "no-break spaces"),
     ("games: !!python/name:os.getcwd", "not valid YAML"),
     ("games: &loop [*loop]", "not valid YAML"),
     ("", "should be lines of `key: value`"),
