@@ -1,5 +1,6 @@
 """The command line. Each command imports what is heavy only when it runs, so that help answers at once."""
 
+import io
 import sys
 
 import typer
@@ -31,6 +32,8 @@ app.command("list")(list_command)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name need not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="gvgai")
     except UserError as error:

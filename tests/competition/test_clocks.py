@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+
+import psutil
 import pytest
 
 from gvgai import Action, Outcome
@@ -36,6 +41,22 @@ def test_there_is_no_thinking_between_ticks(arena):
 
 def test_waiting_is_not_billed_as_thinking(arena):
     played = arena.run("time.sleep(0.07)")
+    assert (played.outcome, played.late_ticks) == (Outcome.WIN, 0)
+
+
+def test_waiting_for_a_busy_core_is_neither_billed_nor_taken_for_sleep(arena):
+    arena.play(entry := arena.enter("burn(30)"), sleep_ms=1)  # loads it
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as rival:
+        try:
+            for process in (
+                psutil.Process(rival.pid),
+                host := arena.referee._hosts[entry.name, 1].process._process,
+            ):
+                process.cpu_affinity([min(os.sched_getaffinity(0))])
+            host.nice(3)
+            played = arena.play(entry, sleep_ms=1)
+        finally:
+            rival.kill()
     assert (played.outcome, played.late_ticks) == (Outcome.WIN, 0)
 
 

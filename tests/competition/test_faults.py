@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import psutil
 import pytest
 
@@ -131,18 +133,32 @@ def test_a_seat_that_leaves_cannot_deny_the_other_its_win(arena, code, seat):
     assert set(players[seat].actions[1:]) == {Action.NIL}
 
 
-def test_few_entries_stay_loaded_and_nothing_is_left_running(confinable, new_arena):
+def test_an_entrant_that_is_killed_from_outside_plays_the_episode_again(arena, course):
+    entry = arena.enter(
+        construct="Path(f'{os.getpid()}.pid').touch()\nwhile not os.path.exists('go'): time.sleep(0.01)"
+    )
+    with ThreadPoolExecutor() as pool:
+        played = pool.submit(arena.play, entry, sleep_ms=60_000)
+        course.wait_until(lambda: list(arena.copies.glob("seat*/scratch/*.pid")))
+        (first,) = arena.copies.glob("seat*/scratch/*.pid")
+        psutil.Process(int(first.stem)).kill()
+        course.wait_until(lambda: set(first.parent.glob("*.pid")) - {first})
+        first.with_name("go").touch()
+    assert played.result().outcome == Outcome.WIN
+
+
+def test_few_entries_stay_loaded_and_nothing_is_left_running(confinable, new_arena, course):
     before = set(psutil.Process().children(recursive=True))
     arena = new_arena()
     for _ in range(5):
         arena.run("threading.Thread(target=time.sleep, args=[1000]).start()")
-    arena.run("subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])", trusted=True)
-    started = set(psutil.Process().children(recursive=True)) - before
+    stray = arena.run(construct="print(subprocess.Popen(['sleep', '1000']).pid)", trusted=True)
+    started = set(psutil.Process().children(recursive=True)) - before | {psutil.Process(int(stray.log))}
     hosts = [one for one in started if one.status() == psutil.STATUS_STOPPED]
     assert 0 < len(hosts) <= 3
     arena.referee.close()
     assert set(psutil.Process().children(recursive=True)) <= before
-    assert not [one for one in started if one.is_running() and one.status() != psutil.STATUS_ZOMBIE]
+    course.wait_until_gone(started)
     assert not list(arena.copies.glob("seat*"))
 
 
