@@ -11,10 +11,14 @@ from gvgai.engine.layout import ABSENT
 from gvgai.state import StateObservation
 
 
+FEW, PLENTY = 3, 64  # sprites of a type, and units of a resource
+
+
 class Summary(NamedTuple):
     layout: int  # a hash of where the sprites are, other than the avatar and the ignored types
     census: int  # a hash of how many there are of each of those types
-    kit: int  # a hash of the avatar's type and resources
+    scarcities: int  # the same, with any count above FEW taken as FEW
+    kit: int  # a hash of the avatar's type and resources, each up to PLENTY
     wealth: int  # its resources in all
     health: int
     x: int
@@ -28,23 +32,25 @@ def summarize(state: StateObservation, ignored: np.ndarray) -> Summary:
     data, tables = data_of(state), tables_of(state)
     own = data.players[data.observer].slot
     avatar = data.sprites[own]
-    census = layout = wealth = 0
+    census = scarcities = layout = wealth = 0
     for type in range(len(ignored)):
         if not ignored[type] and _is_visible(state, type):
             census = census * 1000003 + data.census[type].count
+            scarcities = scarcities * 1000003 + min(data.census[type].count, FEW)
     for slot in range(data.slots_used):
         sprite = data.sprites[slot]
         if slot != own and not sprite.dead and not ignored[sprite.type] and _is_visible(state, sprite.type):
             layout += mix(sprite.type << 48, (sprite.x << 24) + sprite.y)
     kit = avatar.type + 0
     for column in range(len(tables.resource_types)):
-        amount = data.extras[own * tables.extra_columns + column]
+        amount = min(data.extras[own * tables.extra_columns + column], PLENTY)
         if amount != ABSENT and amount != 0:
             kit, wealth = mix(kit, amount << 16 | column), wealth + amount
     facing = int(3 * np.sign(avatar.orientation_x) + np.sign(avatar.orientation_y)) + 4
     return Summary(
         layout + data.removed_digest,  # the sprites that never move can only vanish
         census,
+        scarcities,
         kit,
         wealth,
         avatar.health_points + 0,

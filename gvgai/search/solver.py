@@ -7,22 +7,26 @@ from dataclasses import dataclass
 from gvgai.clocks import Timer
 from gvgai.compiled import advances_made
 from gvgai.enums import Action, Outcome
-from gvgai.search.explorer import Explorer, Style
+from gvgai.search.explorer import BY_CENSUS, BY_KIT, BY_SCARCITIES, Explorer, Style
 from gvgai.search.probes import restless_types
 from gvgai.state import StateObservation
 
 STYLES = (
     Style(),
-    Style(by_census=True, restraint=3.0),
-    Style(greed=1.5, haste=0.002),
-    Style(greed=0.0, haste=0.02, restraint=3.0),
+    Style(greed=0.0, stages=BY_CENSUS, restraint=6.0, tidiness=0.5, noise=0.3),
+    Style(greed=1.5, haste=0.002, restraint=6.0, noise=1.0),
+    Style(greed=0.0, stages=BY_SCARCITIES, restraint=3.0, tidiness=0.2, noise=0.3),
+    Style(greed=0.7, restraint=10.0, tidiness=1.5, noise=0.5),
+    Style(greed=0.0, stages=BY_KIT, haste=0.005, restraint=4.0, noise=0.3),
+    Style(greed=3.0, haste=0.3, restraint=10.0, noise=2.0),
+    Style(greed=0.1, stages=BY_CENSUS, restraint=2.0, noise=1.0),
 )
 
 
 @dataclass(frozen=True)
 class Solution:
     actions: tuple[Action, ...] | None
-    """They win from `state.copy(same_future=True)`, though others may win sooner. None if no win was found."""
+    """They win from `state.copy(same_future=True)`, though others may win sooner. None if none was found."""
     advances: int
     exhausted: bool = False
     """Every position that can be reached was tried, and none wins. Positions are told apart by `key()`, so a
@@ -39,7 +43,7 @@ def attempts(first_nodes: int) -> Iterator[tuple[Style, int]]:
     """Each style in turn, with more nodes in every round, as nobody knows which suits a game."""
     for round in itertools.count():
         for style in STYLES:
-            yield style, first_nodes * 4 ** min(round, 10)
+            yield style, first_nodes * 3 ** min(round, 10)
 
 
 def solve(state: StateObservation, budget: int = 1_000_000) -> Solution:
@@ -51,7 +55,7 @@ def solve(state: StateObservation, budget: int = 1_000_000) -> Solution:
     if state.outcome != Outcome.UNDECIDED:
         has_won = state.outcome == Outcome.WIN
         return Solution(() if has_won else None, 0, not has_won, not has_won)
-    restless = restless_types(state)
+    restless = restless_types(state, timer, budget / 4)
     explorer = Explorer(nodes=min(max(budget, 64), 2**22))
     for style, nodes in attempts(max(budget // 64, 2**14)):
         explorer.start(state, restless, style)
