@@ -12,12 +12,12 @@ from gvgai import Action, Controller, Outcome, StateObservation, Timer
 from gvgai.search import Explorer, Style, Taste, attempts, probe, restless_types, risk, summarize, try_plan
 
 USABLE = 0.8  # of each clock
-DEEP_NODES = 2**22
-LONGEST_WAIT = 1200  # ticks spent thinking about a puzzle
+DEEP_NODES, NODES_A_MS = 2**22, 4096  # at most, and for each ms of the constructor's clock
+LONGEST_WAIT = 1000  # ticks spent thinking about a puzzle
 PLAYING_TICKS = 400  # kept for playing it out
 SECOND_WAIT = 80  # after chance has spoilt a solution
 MOST_DEAD_ENDS = 12  # searches that ran out of positions, after which thinking is pointless
-QUICK_NODES = 3000  # for a search that has found a reward
+QUICK_NODES = 5000  # for a search that has found a reward
 FRESH_TICKS = 8  # for which a plan that still scores is followed without a search
 RISK_SAMPLES, RISK_DEPTH = 10, 24
 TRAIL_PATIENCE = 60  # ticks without progress after which a solution is given up
@@ -42,32 +42,37 @@ class Champion(Controller):
         self.trail_ends = self.rewarded_at = state.tick
         self.fortune = (state.score, 0)
 
-        self.deep, self.root = Explorer(DEEP_NODES, state_mb=64), state
-        self.has_solved, self.dead_ends = False, 0
+        self.deep, self.root = Explorer(min(int(NODES_A_MS * limit) + 64, DEEP_NODES), state_mb=64), state
+        self.has_solved, self.has_strayed, self.dead_ends = False, False, 0
         self.pause(state, timer, LONGEST_WAIT)
         is_worth_it = self.manner.is_deterministic or self.waits_until > state.tick
         self.think(state, timer, limit * (USABLE if is_worth_it else 0.4))
 
     def warm_up(self, state: StateObservation, timer: Timer) -> None:
-        self.search(state, timer, list(Action))
+        """Call what a few ticks may miss, since even loading it from the cache takes longer than a tick."""
+        self.search(state, timer, self.safest(state, timer))
+        self.quick.lay_trail(state, self.restless, NO_PLAN, timer, 0)
+        self.has_strayed = self.quick.keeps_to_trail
 
     def act(self, state: StateObservation, timer: Timer) -> Action:
         self.observe(state, timer)
-        if state.tick < self.waits_until and self.risk_of(state, IDLING, timer, 0.15, 2) == 0:
+        if self.has_strayed:
+            self.has_solved = self.has_strayed = False
+            self.pause(state, timer, SECOND_WAIT)
+        if state.tick < self.waits_until and self.risk_of(state, IDLING, timer, 0.4, 3) == 0:
             self.think(state, timer, USABLE * timer.limit_ms)
+            self.rewarded_at = state.tick
             return Action.NIL
         self.waits_until = 0
         if not (self.holds(state, timer) and self.risk_of(state, self.plan, timer, 0.5) == 0):
             self.search(state, timer, self.safest(state, timer))
-            if self.has_solved and not (self.wins or self.quick.keeps_to_trail):
-                self.has_solved = False
-                self.pause(state, timer, SECOND_WAIT)
+            self.has_strayed = self.has_solved and not (self.wins or self.quick.keeps_to_trail)
         action, self.plan = self.plan[0], self.plan[1:]
         return Action(action)
 
     def observe(self, state: StateObservation, timer: Timer) -> None:
         if self.quick.visit(state, self.restless):
-            self.trail_ends = state.tick + TRAIL_PATIENCE
+            self.trail_ends, self.rewarded_at = state.tick + TRAIL_PATIENCE, state.tick
         if state.tick == self.trail_ends:
             self.quick.lay_trail(state, self.restless, NO_PLAN, timer, 0)
         if state.tick > self.trail_ends and state.tick % 32 == 0 and not self.waits_until:
@@ -154,7 +159,7 @@ class Champion(Controller):
             is_planned = len(self.plan) and self.plan[0] == action
             plan = self.plan if is_planned else np.array([action], np.uint8)
             risks.append(self.risk_of(state, plan, timer, spent + (0.65 - spent) * number / len(actions)))
-        tolerance = min(risks) + 0.015 + 0.1 * self.boredom(state) ** 2 * random.random() ** 2
+        tolerance = min(risks) + 0.01 + ((state.tick - self.rewarded_at) / 1000 * random.random()) ** 2
         return [action for action, danger in zip(actions, risks, strict=True) if danger <= tolerance]
 
     def search(self, state: StateObservation, timer: Timer, openings: list[Action]) -> None:

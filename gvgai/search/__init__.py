@@ -1,5 +1,6 @@
 """Building blocks for search, and a solver made of them. See docs/champion.md."""
 
+from gvgai.search.distances import UNREACHABLE, path_distances
 from gvgai.search.explorer import Explorer, Style, Taste
 from gvgai.search.features import Summary, cell_at, list_atoms, summarize
 from gvgai.search.pacing import is_due, new_pace
@@ -9,6 +10,7 @@ from gvgai.search.solver import Solution, attempts, solve
 from gvgai.search.tables import clear, combine, new_table, tally
 
 __all__ = [
+    "UNREACHABLE",
     "Explorer",
     "Manner",
     "Solution",
@@ -24,6 +26,7 @@ __all__ = [
     "list_atoms",
     "new_pace",
     "new_table",
+    "path_distances",
     "probe",
     "restless_types",
     "risk",

@@ -25,7 +25,6 @@ from gvgai.search.pacing import is_due, new_pace
 from gvgai.search.tables import clear, combine, new_table, tally
 from gvgai.state import StateObservation
 
-
 BY_SCORE, BY_CENSUS, BY_SCARCITIES, BY_KIT = range(4)
 
 
@@ -41,6 +40,7 @@ class Style(NamedTuple):
     stages: int = BY_SCORE  # what makes a stage, with the kit
     hold: int = 1  # ticks for which each action is repeated
     grain: int = 1  # pixels within which the avatar is in the same place
+    settling: int = 0  # ticks to wait, as one more choice, after each change to a restless world
     horizon: int = 2**30  # ticks
 
 
@@ -60,8 +60,9 @@ _NODE_BITS = 24
 MAX_NODES = 2**_NODE_BITS
 _RING = 2**13  # states
 _REPLAY_LIMIT = 64  # nodes replayed for each state that is kept
+_WALKING, _CHANGED, _SETTLED = range(3)  # since the world last changed
 _NODE = np.dtype(
-    [("parent", "i4"), ("slot", "i4"), ("action", "u1"), ("ticks", "u1"), ("lead", "u2")]
+    [("parent", "i4"), ("slot", "i4"), ("action", "u1"), ("ticks", "u1"), ("lead", "u2"), ("phase", "i4")]
     + [(name, "f4") for name in ("cost", "progress", "vested", "pending")],
     align=True,
 )
@@ -117,23 +118,33 @@ class Explorer:
         openings: Iterable[int] = Action,
     ) -> None:
         """Begin a search of this state's own random future, with one of `openings`. An opponent plays NIL."""
-        if len(restless) != state.type_count or not (0 < style.hold < 256 and style.grain > 0):
-            raise ValueError("A search needs a flag for each type, a hold of 1 to 255, and a grain above 0.")
+        if len(restless) != state.type_count or not (
+            0 < style.hold < 256 and style.settling < 256 and style.grain > 0
+        ):
+            raise ValueError(
+                "A search needs a flag for each type, steps of 1 to 255 ticks, and a grain above 0."
+            )
         mask = sum({1 << action for action in openings})
         _start(self._tree, state, restless, _typed_like_defaults(style), _typed_like_defaults(taste), mask)
         self.nodes, self.won, self.exhausted, self.value = 1, False, False, 0.0
 
     def suggest(self, plan: np.ndarray, timer: Timer, until_ms: float) -> None:
         """After `start`, add a path from the root, such as what is left of an earlier plan."""
+        self._check_started()
         _suggest(self._tree, plan, timer, float(until_ms))
 
     def run(self, timer: Timer, until_ms: float, nodes: int = MAX_NODES) -> bool:
         """Search until the timer shows `until_ms` elapsed. True if there is no more to do: it has won, is
         exhausted, or has that many nodes or as many as fit."""
-        limit = min(nodes, self._capacity) - len(Action)
+        self._check_started()
+        limit = min(nodes, self._capacity) - len(Action) - 1
         self.nodes, self.won, waiting, self.value = _run(self._tree, timer, float(until_ms), limit)
         self.exhausted = not (waiting or self.won)
         return self.won or self.exhausted or self.nodes > limit
+
+    def _check_started(self) -> None:
+        if not self.nodes:
+            raise ValueError("An explorer needs a call of start first.")
 
     @property
     def plan(self) -> np.ndarray:
@@ -196,7 +207,7 @@ def _start(tree: Any, state: Any, ignored: np.ndarray, style: Style, taste: Tast
         tree.origins[tree.atoms[number] % len(tree.origins)] = tree.salt
     root = tree.nodes[0]
     root.cost = root.progress = root.vested = root.pending = 0.0
-    root.lead = tree.lead
+    root.lead, root.phase = tree.lead, _CHANGED
     _keep(tree, np.int64(0), state.copy(True))
 
 
@@ -270,6 +281,9 @@ def _run(tree: Any, timer: Timer, until_ms: float, limit: int) -> tuple[int, boo
             action = 0 if choice < 0 else actions[(choice + index) % len(actions)] + 0
             after = _step(state, np.int64(action), tree.style.hold)
             _add(tree, index, state, before, np.int64(action), after, np.bool_(False))
+        if nodes[index].phase == _CHANGED and tree.style.settling and tree.slack == 1:
+            after = _step(state, np.int64(0), tree.style.settling)
+            _add(tree, index, state, before, np.int64(0), after, np.bool_(False))
     return tree.size, tree.won, tree.waiting, float(nodes[tree.best].vested)
 
 
@@ -314,9 +328,12 @@ def _add(tree: Any, index: int, state: Any, before: Summary, action: int, after:
     stage = combine(now.kit, (int(after.score), now.census, now.scarcities, np.int64(0))[style.stages])
     cell = cell_at(after, now.x, now.y)
     place = (now.x // style.grain << 32) + (now.y // style.grain << 4) + now.facing
-    returns = tally(tree.counts, combine(now.layout + stage, place), 1)
+    is_changed = now.layout != before.layout or now.kit != before.kit or after.score != state.score
+    is_settled = node.ticks > style.hold or (parent.phase == _SETTLED and not is_changed)
+    node.phase = _SETTLED if is_settled else _CHANGED if is_changed else _WALKING
+    returns = tally(tree.counts, combine(now.layout + stage + is_settled, place), 1)
     lean = style.haste * ticks - style.greed * node.progress - _TRAIL_STEP * (parent.lead - tree.lead)
-    if now.layout != before.layout or now.kit != before.kit or after.score != state.score:
+    if is_changed:
         node.cost = lean + _staleness(tree, index, state, after, stage, cell)
         node.cost += style.noise * (combine(now.layout, tree.salt) & 0xFFFF) / 0xFFFF
         if action == 0:  # what has been set going is followed to its end

@@ -10,7 +10,7 @@ from gvgai.engine.chance import mix
 from gvgai.engine.layout import ABSENT
 from gvgai.state import StateObservation
 
-
+_ONE_FLAG_EACH = "The ignored types are given as a flag for each type."
 FEW, PLENTY = 3, 64  # sprites of a type, and units of a resource
 
 
@@ -30,6 +30,8 @@ class Summary(NamedTuple):
 def summarize(state: StateObservation, ignored: np.ndarray) -> Summary:
     """`ignored` has a bool for each type."""
     data, tables = data_of(state), tables_of(state)
+    if len(ignored) != state.type_count:
+        raise ValueError(_ONE_FLAG_EACH)
     own = data.players[data.observer].slot
     avatar = data.sprites[own]
     census = scarcities = layout = wealth = 0
@@ -77,6 +79,8 @@ def cell_at(state: StateObservation, x: int, y: int) -> int:
 def list_atoms(state: StateObservation, ignored: np.ndarray, atoms: np.ndarray) -> int:
     """Write `cell * type_count + type` of each sprite that can move or change, and give how many fitted."""
     data, count = data_of(state), 0
+    if len(ignored) != state.type_count:
+        raise ValueError(_ONE_FLAG_EACH)
     for slot in range(data.slots_used):
         sprite = data.sprites[slot]
         if (

@@ -1,4 +1,4 @@
-"""Experiments that tell what kind of game a state is from. Each stops early if the timer reaches `until_ms`."""
+"""Experiments that tell what kind of game a state is from. They stop when the timer shows `until_ms`."""
 
 from typing import NamedTuple
 

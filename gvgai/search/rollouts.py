@@ -10,7 +10,7 @@ from gvgai.enums import Outcome
 from gvgai.search.pacing import is_due, new_pace
 from gvgai.state import StateObservation
 
-_WARY_SAMPLES = (12, 8, 6, 4, 3, 2)  # the futures in which an escape's first moves must be safe
+_WARY_SAMPLES = (16, 10, 6, 4, 3, 2)  # the futures in which an escape's first moves must be safe
 _SHALLOW_SAMPLES = 4  # of the move alone, for each one that is followed by an escape
 
 
@@ -53,18 +53,25 @@ def risk(
     An escape stays alive for `depth` ticks, and is sought along the rest of the plan first. The later a
     loss, the less it counts, since the search for an escape is not complete.
     """
+    if not len(plan) or depth < 0:
+        raise ValueError("A risk is that of a plan with an action in it, to a depth of 0 or more.")
     action, pace = np.int64(plan[0]), new_pace()
     moves = deaths = escapes = 0
-    trapped = 0.0
     while moves < samples * _SHALLOW_SAMPLES and not is_due(timer, until_ms, pace):
+        deaths += sample(state, action).outcome == Outcome.LOSS
+        moves += 1
+    trapped = 0.0
+    for _ in range(samples):
+        if is_due(timer, until_ms, pace):
+            break
         after = sample(state, action)
         if after.outcome == Outcome.LOSS:
-            deaths += 1
-        elif moves % _SHALLOW_SAMPLES == 0:
-            lived = _longest_escape(after, plan[1:], depth, timer, until_ms, pace)
+            deaths, moves = deaths + 1, moves + 1
+            continue
+        lived = _longest_escape(after, plan[1:], depth, timer, until_ms, pace)
+        if lived == depth or not escapes or not is_due(timer, until_ms, pace):
             trapped += 0.6 * 0.95**lived if lived < depth else 0.0
             escapes += 1
-        moves += 1
     fatal = deaths / max(moves, 1)
     return fatal + (1 - fatal) * trapped / max(escapes, 1)
 
@@ -75,24 +82,27 @@ def _longest_escape(
 ) -> int:
     """A walk that avoids each fatal move, and backs up ever further from dead ends."""
     path, longest, setbacks, action = [start], 0, 0, np.int64(0)
-    while setbacks < 10:
+    fatal = np.zeros(depth + 1, np.int64)  # a bit for each action: tried again, it would at last be lucky
+    while setbacks < 10 and not is_due(timer, until_ms, pace):
         state, step = path[-1], len(path) - 1
-        if step == depth or state.outcome == Outcome.WIN or is_due(timer, until_ms, pace):
+        if step == depth or state.outcome == Outcome.WIN:
             return depth
         actions = state.available_actions
         if step < len(plan) and not setbacks:
             action = np.int64(plan[step])
         elif np.random.random() < 0.25:
             action = _action_at(actions, np.random.randint(len(actions) + 1))
-        after, first = _safely(state, action, step), np.random.randint(len(actions) + 1)
-        for other in range(len(actions) + 1):
-            if after.outcome != Outcome.LOSS:
-                break
+        after, first = state, np.random.randint(len(actions) + 1)
+        for other in range(len(actions) + 2):
+            if not fatal[step] >> action & 1:
+                after = _safely(state, action, step)
+                if after.outcome != Outcome.LOSS:
+                    break
+                fatal[step] |= 1 << action
             action = _action_at(actions, first + other)
-            after = _safely(state, action, step)
-        if after.outcome != Outcome.LOSS:
+        if not fatal[step] >> action & 1:
             path.append(after)
-            longest = max(longest, step + 1)
+            longest, fatal[step + 1] = max(longest, step + 1), 0
         else:
             setbacks += 1
             for _ in range(min(step, np.random.randint(1, 2 + setbacks * setbacks))):

@@ -13,11 +13,11 @@ from gvgai.state import StateObservation
 
 STYLES = (
     Style(),
-    Style(greed=0.0, stages=BY_CENSUS, restraint=6.0, tidiness=0.5, noise=0.3),
+    Style(greed=0.0, stages=BY_CENSUS, restraint=6.0, tidiness=0.5, noise=0.3, settling=40),
     Style(greed=1.5, haste=0.002, restraint=6.0, noise=1.0),
-    Style(greed=0.0, stages=BY_SCARCITIES, restraint=3.0, tidiness=0.2, noise=0.3),
+    Style(greed=0.0, stages=BY_SCARCITIES, restraint=6.0, tidiness=0.2, noise=0.3, settling=60),
     Style(greed=0.7, restraint=10.0, tidiness=1.5, noise=0.5),
-    Style(greed=0.0, stages=BY_KIT, haste=0.005, restraint=4.0, noise=0.3),
+    Style(greed=0.0, stages=BY_KIT, haste=0.005, restraint=4.0, noise=0.3, settling=20),
     Style(greed=3.0, haste=0.3, restraint=10.0, noise=2.0),
     Style(greed=0.1, stages=BY_CENSUS, restraint=2.0, noise=1.0),
 )
