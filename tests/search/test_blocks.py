@@ -101,7 +101,7 @@ def test_risk_is_the_chance_of_losing():
 
 def test_risk_sees_a_trap_before_it_closes():
     game = MAZE.replace("pit > Immovable", "pit > Missile orientation=RIGHT")
-    state = start(game, "wwwwwwwww\nwwwwgwwww\nwxx A  ww\nwwwwwwwww")
+    state = start(game, "wwwwwwwww\nwwwwgwwww\nw xxA  ww\nwwwwwwwww")
     risks = [search.risk(state, plan(move), 5, 10, timer(), FOREVER) for move in (Action.UP, Action.RIGHT)]
     assert risks[0] == 0 and risks[1] > 0.4
 
