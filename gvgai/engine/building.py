@@ -1,7 +1,5 @@
 """From an encoded game and a level to its tables and its first state."""
 
-from itertools import combinations
-
 import numpy as np
 
 from gvgai.engine.encoding import NOBODY, Encoding, Row, masks
@@ -106,10 +104,12 @@ class _Builder:
         is_fixed = np.array([self.encoding.can_be_fixture(number) for number in range(len(self.counts))])
         # Fixtures never look for contacts, so of two that share a cell and a rule, the rarer cannot be one.
         for stack in self.stacks:
-            doubled = [(number, number) for number in set(stack) if stack.count(number) > 1]
-            for one, other in [*combinations(sorted(set(stack)), 2), *doubled]:
-                if is_fixed[one] and is_fixed[other] and self.encoding.related[one, other]:
-                    is_fixed[one if self.counts[one] <= self.counts[other] else other] = False
+            fixed = [number for number in stack if is_fixed[number]]
+            if len(fixed) < 2:
+                continue
+            fixed.sort(key=self.counts.__getitem__)
+            meets_commoner = np.triu(self.encoding.related[np.ix_(fixed, fixed)], 1).any(axis=1)
+            is_fixed[np.array(fixed)[meets_commoner]] = False
         return is_fixed & (self.counts > 0)
 
     def _sized(self, number: int) -> Row:

@@ -2,7 +2,7 @@
 
 from gvgai.engine.jit import inlined
 from gvgai.engine.layout import State
-from gvgai.engine.primitives import multiply_add
+from gvgai.engine.primitives import wrap64
 
 MULTIPLIER = 0x5DEECE66D
 MASK = 2**48 - 1
@@ -49,8 +49,8 @@ def next_direction(state: State) -> int:
 @inlined
 def mix(digest: int, number: int) -> int:
     """Fold a number into a 64-bit digest."""
-    digest = multiply_add(digest ^ number, 0x2545F4914F6CDD1D, 0x1F83D9ABFB41BD6B)
-    digest = multiply_add(digest ^ ((digest >> 32) & 0xFFFFFFFF), 0x5851F42D4C957F2D, 0)
+    digest = wrap64((digest ^ number) * 0x2545F4914F6CDD1D + 0x1F83D9ABFB41BD6B)
+    digest = wrap64((digest ^ ((digest >> 32) & 0xFFFFFFFF)) * 0x5851F42D4C957F2D)
     return digest ^ ((digest >> 29) & 0x7FFFFFFFF)
 
 

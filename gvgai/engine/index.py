@@ -171,6 +171,7 @@ def _search_crowd(world: World, sprite: Sprite, kind: Kind) -> None:
         while words:
             _search_word(world, sprite, kind, 64 * (first_word + lowest_bit(words)))
             words &= words - 1
+            world.scratch.effort += 1
 
 
 @inlined

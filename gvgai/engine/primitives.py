@@ -28,14 +28,6 @@ def wrap64(number: int) -> int:
     return ctypes.c_int64(number).value
 
 
-@primitive(
-    lambda context, builder, signature, arguments: builder.add(builder.mul(*arguments[:2]), arguments[2])
-)
-def multiply_add(number: int, factor: int, addend: int) -> int:
-    """With overflow. Numba promises LLVM that `*` has none, and LLVM then infers the product's sign."""
-    return wrap64(number * factor + addend)
-
-
 @primitive(lambda context, builder, signature, arguments: builder.bitcast(arguments[0], INT64))
 def bits_of(number: float) -> int:
     return int(struct.unpack("q", struct.pack("d", number))[0])
