@@ -235,7 +235,7 @@ class _Builder:
             State,
             {
                 "census_changed": True,
-                "sprite_capacity": movables + (8 + movables // 8) * bool(encoding.created),
+                "sprite_capacity": movables + (10 + movables // 8) * bool(encoding.created),
                 "timer_capacity": len(encoding.timers),
                 "event_capacity": 2,
                 "scratch_capacity": 512,

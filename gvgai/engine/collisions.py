@@ -57,16 +57,16 @@ def run_collisions(world: World) -> None:
     while first_slot < state.slots_used:
         state.sets[word_of(world, UNCHECKED, first_slot)] |= state.sets[word_of(world, TOUCHING, first_slot)]
         first_slot += 64
-    scratch.turn, scratch.agenda_count = -1, 0
-    newcomers, shielded = 0, False
+    scratch.turn = scratch.agenda_count = 0
+    number, newcomers, shielded = NONE, 0, False
     while True:
         if any_in(world, UNCHECKED):
             _check_contacts(world)
         if scratch.agenda_count == 0 or must_stop(world):
             return
-        previous, scratch.turn = scratch.turn, scratch.agenda[0] >> SLOT_BITS
-        number = scratch.turn >> PASS_SHIFT
-        if number != previous >> PASS_SHIFT:
+        scratch.turn = scratch.agenda[0] >> SLOT_BITS
+        if number != scratch.turn >> PASS_SHIFT:
+            number = scratch.turn >> PASS_SHIFT
             newcomers = state.slots_used  # a pass does not see the sprites that it creates
             shielded = len(state.shielded_until) > 0 and state.shielded_until[number] > state.tick
         a = sprite_at(world, _slot_in(scratch.turn))
@@ -95,30 +95,32 @@ def _check_contacts(world: World) -> None:
         first_slot += 64
 
 
-@outlined
+@inlined
 def _plan_turns(world: World, sprite: Sprite, kind: Kind) -> None:
     scratch = world.scratch
     include(world, TOUCHING, sprite.slot)
     for index in range(scratch.nearby_count):
         other = sprite_at(world, scratch.nearby[index])
-        other_kind = kind_of(world, other)
-        for word in range(len(kind.passes_as_first)):
-            _add_contact(
-                world, sprite, other, word, kind.passes_as_first[word] & other_kind.passes_as_second[word]
-            )
-            _add_contact(
-                world, other, sprite, word, other_kind.passes_as_first[word] & kind.passes_as_second[word]
-            )
+        _add_contact(world, sprite, kind, other, kind_of(world, other))
+        _add_contact(world, other, kind_of(world, other), sprite, kind)
     scratch.effort += scratch.nearby_count
 
 
 @inlined
-def _add_contact(world: World, a: Sprite, b: Sprite, word: int, passes: int) -> None:
-    scratch = world.scratch
-    while passes:
+def _add_contact(world: World, a: Sprite, a_kind: Kind, b: Sprite, b_kind: Kind) -> None:
+    """Put it on the agenda for each pass that is still to come, starting from the current one."""
+    scratch, word = world.scratch, world.scratch.turn >> PASS_SHIFT + 6
+    passes = (
+        a_kind.passes_as_first[word] & b_kind.passes_as_second[word] & -1 << (scratch.turn >> PASS_SHIFT & 63)
+    )
+    while passes or word + 1 < len(a_kind.passes_as_first):
+        if not passes:
+            word += 1
+            passes = a_kind.passes_as_first[word] & b_kind.passes_as_second[word]
+            continue
         number = 64 * word + lowest_bit(passes)
         passes &= passes - 1
-        turn = number << PASS_SHIFT | _place_in(world, world.tables.passes[number].first, a)
+        turn = number << PASS_SHIFT | a_kind.ranks_as_first[number] << SLOT_BITS | a.slot + MOST_FIXTURES
         if turn <= scratch.turn:
             continue
         if scratch.agenda_count == len(scratch.agenda):
@@ -133,21 +135,26 @@ def _add_contact(world: World, a: Sprite, b: Sprite, word: int, passes: int) -> 
 def _take_turn(world: World, pass_: Pass, a: Sprite, slots_seen: int) -> None:
     scratch, rule = world.scratch, world.tables.rules[pass_.rule]
     scratch.nearby_count, entry = 0, NONE
-    while scratch.agenda_count and scratch.agenda[0] >> SLOT_BITS == scratch.turn:
+    while True:
         previous, entry = entry, heap_pop(scratch.agenda, scratch.agenda_count, 0)
         scratch.agenda_count -= 1
         b = sprite_at(world, _slot_in(entry))
         if entry != previous and b.slot < slots_seen and _touch(world, a, b):
             _insert_in_family_order(world, pass_.second, b)
-    if rule.in_batch:
-        if scratch.nearby_count:
-            _fire_batch(world, rule, a)
+        if scratch.agenda_count == 0 or scratch.agenda[0] >> SLOT_BITS != scratch.turn:
+            break
+    if scratch.nearby_count == 0:
         return
-    for index in range(scratch.nearby_count):
+    if rule.in_batch:
+        _fire_batch(world, rule, a)
+        return
+    index = 0
+    while index < scratch.nearby_count and not is_dead(world, a):
         b = sprite_at(world, scratch.nearby[index])
-        if not is_dead(world, a) and _touch(world, a, b) and not must_stop(world):
+        if index == 0 or (_touch(world, a, b) and not must_stop(world)):
             fire(world, rule, a, b)
             record_event(world, a, b)
+        index += 1
 
 
 @inlined

@@ -281,6 +281,10 @@ class Encoding:
         meets = as_first.astype(np.float32) @ as_second.astype(np.float32).T > 0
         self.related = meets | meets.T
         has_partners = self.related.any(axis=1).tolist()
+        for kind, ranks in zip(
+            self.kinds, self.ranks[[each["first"] for each in self.passes]].T, strict=True
+        ):
+            kind["ranks_as_first"] = ranks
         meets_edge = is_member[self.edge_types].any(axis=0).tolist()
         for kind, first, second, partnered, edge in zip(
             self.kinds, _words(as_first), _words(as_second), has_partners, meets_edge, strict=True

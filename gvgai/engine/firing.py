@@ -1,7 +1,7 @@
 """One firing of a rule: its effect, what it pays, and the event that it records."""
 
 from gvgai.engine.effects import run_effect
-from gvgai.engine.jit import inlined, kernel
+from gvgai.engine.jit import inlined, kernel, outlined
 from gvgai.engine.layout import (
     PAYS_COUNTER,
     PAYS_COUNTER_ELSE,
@@ -17,7 +17,7 @@ from gvgai.engine.population import exists
 from gvgai.engine.space import kind_of, wake
 
 
-@kernel
+@outlined
 def take_effect(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
     if world.state.explaining:
         _note_firing(world, rule, a, b)
@@ -89,7 +89,7 @@ def _add_event(world: World, active: Sprite, passive: Sprite) -> None:
     event.passive_type, event.passive_id = passive.type, passive.id
 
 
-@kernel
+@outlined
 def _note_firing(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
     state = world.state
     if state.firing_count == len(state.firings):

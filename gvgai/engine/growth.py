@@ -22,7 +22,7 @@ from gvgai.engine.primitives import borrower, clear_bytes, copy_bytes, placer
 
 HEADER_SIZE, SCRATCH_HEADER_SIZE = State.layout.size, Scratch.layout.size
 SPRITE_SIZE, EVENT_SIZE, TIMER_SIZE = Sprite.layout.size, Event.layout.size, Timer.layout.size
-CROWD = 256  # with room for more sprites than this, a state keeps summaries of its sets
+CROWD = 512  # with room for more sprites than this, a state keeps summaries of its sets
 
 borrow_state, borrow_scratch = borrower(State), borrower(Scratch)
 _place_events, _place_timers, _place_firings, _place_sets, _place_summaries, _place_extras, _place_sprites = (

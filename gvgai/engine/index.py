@@ -149,7 +149,7 @@ def find_nearby(world: World, sprite: Sprite, kind: Kind) -> None:
         first_slot += 64
 
 
-@outlined
+@inlined
 def _search_cells(world: World, sprite: Sprite, types: int) -> None:
     tables, row, column = world.tables, sprite.top, sprite.left
     while row <= sprite.bottom:

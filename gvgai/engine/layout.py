@@ -80,6 +80,7 @@ class Kind(Struct, constant=True):
     sets: Span[i32]  # the sets that its own sprites are in, wherever they go
     passes_as_first: Span[bits64]
     passes_as_second: Span[bits64]
+    ranks_as_first: Span[i16]  # by pass: its place in the first family
     family: Span[i32]
     ranks: Span[i16]  # by type: its place in `family`, or NONE
     singletons: Span[i32]  # those of its lineage

@@ -13,6 +13,7 @@ from gvgai.engine.layout import (
     NO_SLOT,
     NONE,
     SHORT_OF_SPRITES,
+    UNFILED,
     Kind,
     Sprite,
     State,
@@ -119,7 +120,7 @@ def _enrol(world: World, sprite: Sprite, kind: Kind) -> None:
 def _strike_off(world: World, sprite: Sprite, slot: int) -> None:
     """Take a slot out of every set."""
     file(world, sprite, slot, False)
-    for which in range(DOOMED + 1):
+    for which in range(UNFILED):
         exclude(world, which, slot)
     for which in kind_of(world, sprite).sets:
         exclude(world, which, slot)
@@ -222,7 +223,7 @@ def clear_away(world: World) -> None:
     if state.fixtures_doomed:
         _clear_away_fixtures(world)
     capacity = len(state.sprites)
-    if 4 * state.vacant_slots >= capacity and 4 * state.slots_used > 3 * capacity:
+    if 4 * state.vacant_slots >= capacity and capacity - state.slots_used < 3 + capacity // 16:
         _compact(world)
 
 
@@ -277,12 +278,21 @@ def _quarry_of(world: World, sprite: Sprite) -> int:
 def _relocate(world: World, sprite: Sprite, old_slot: int) -> None:
     state, columns = world.state, world.tables.extra_columns
     if not sprite.dead:
+        kind = kind_of(world, sprite)
         for which in range(DOOMED):
-            state.sets[word_of(world, which, sprite.slot)] |= contains(world, which, old_slot) << (
-                sprite.slot & 63
-            )
-        _strike_off(world, sprite, old_slot)
-        _enrol(world, sprite, kind_of(world, sprite))
+            _move_bit(world, which, old_slot, sprite.slot)
+        for which in kind.sets:
+            _move_bit(world, which, old_slot, sprite.slot)
+        if kind.is_filed:
+            file(world, sprite, old_slot, False)
+            file(world, sprite, sprite.slot, True)
     for column in range(columns):
         state.extras[sprite.slot * columns + column] = state.extras[old_slot * columns + column]
     state.sprites[sprite.slot] = sprite
+
+
+@inlined
+def _move_bit(world: World, which: int, old_slot: int, slot: int) -> None:
+    present = contains(world, which, old_slot)
+    exclude(world, which, old_slot)
+    world.state.sets[word_of(world, which, slot)] |= present << (slot & 63)

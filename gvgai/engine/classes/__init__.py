@@ -19,7 +19,7 @@ def _for_each_awake(step: Callable[..., None]) -> Callable[..., bool]:
             sprite = world.state.sprites[slot]
             begin_update(sprite)
             step(world, sprite, kind)
-            anyone_awake = True
+            anyone_awake |= not (sprite.asleep | sprite.dead)
         return anyone_awake
 
     return outlined(update)
