@@ -22,6 +22,8 @@ LIMITS = {
     "Sprite types": limits.TYPES,
     "Depth of nesting": limits.NESTING,
     "Rules, counting each partner and each `repeat`": limits.RULE_ENTRIES,
+    "Resources and `pullWithIt` rules together": limits.RESOURCES,
+    "Types in a list of what a sprite makes": limits.LIST_ITEMS,
     "Terminations": limits.TERMINATIONS,
     "Points of all `ParameterSet` lines": limits.SPACE_POINTS,
     "Players": limits.PLAYERS,

@@ -2,7 +2,7 @@
 
 from gvgai.engine.heap import heap_pop, heap_push
 from gvgai.engine.jit import inlined, kernel
-from gvgai.engine.layout import NONE, Sprite, Tables
+from gvgai.engine.layout import EFFORT_LIMIT, NONE, Sprite, Tables, World
 from gvgai.engine.memory import Span, Struct, i64, u8
 from gvgai.engine.physics import DOWN, LEFT, NIL, RIGHT, UP, x_of, y_of
 from gvgai.engine.primitives import borrower, clear_bytes, copy_bytes, give_back, placer, slicer, trunc
@@ -37,13 +37,15 @@ def _open_cell(tables: Tables, column: int, row: int) -> int:
 
 
 @kernel
-def route(tables: Tables, start: int, goal: int) -> int:
+def route(world: World, start: int, goal: int) -> int:
     """The first step from one cell to another, or NIL if there is none."""
+    tables = world.tables
     if NONE in (start, goal) or start == goal:
         return NIL
     if len(tables.routes):
         return tables.routes[tables.path_nodes[start] * tables.path_node_count + tables.path_nodes[goal]]
-    return search_from(tables, start, goal)
+    world.scratch.effort += tables.path_node_count
+    return search_from(tables, start, goal) if world.scratch.effort <= EFFORT_LIMIT else NIL
 
 
 @kernel

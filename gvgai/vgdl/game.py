@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from gvgai.vgdl.description import Description, Rule, Values
+from gvgai.vgdl import limits
+from gvgai.vgdl.description import Description, Rule, SpriteType, Values
 from gvgai.vgdl.diagnostics import WHOLE_FILE, Diagnostic, Line, Report
 from gvgai.vgdl.rules import read_rules, read_terminations
 from gvgai.vgdl.space import Choose, read_space
@@ -35,10 +36,15 @@ def read_game(
     rules = tuple(read_rules(blocks["InteractionSet"], reader, header))
     terminations = tuple(read_terminations(blocks["TerminationSet"], reader, header))
     placed = {number: WHOLE_FILE for numbers in mapping.values() for number in numbers}
+    types = sprites.finish(placed | _made_by(rules, vocabulary, sprites))
+    if len(_resources(types, rules)) + sum(rule.effect == "pullWithIt" for rule in rules) > limits.RESOURCES:
+        report.error(
+            first_line, f"The game is over the limit of {limits.RESOURCES} resources and pullWithIt rules."
+        )
     return Description(
         source=source,
         header=header,
-        types=sprites.finish(placed | _made_by(rules, vocabulary, sprites)),
+        types=types,
         sprite_order=sprites.order(),
         mapping=mapping,
         rules=rules,
@@ -118,3 +124,15 @@ def _made_by(rules: Sequence[Rule], vocabulary: Vocabulary, sprites: SpriteSet) 
         # A relative with no class is passed over in play.
         makers |= {n: line for n in sprites.family(parent) if n != parent and sprites.has_class(n)}
     return makers
+
+
+def _resources(types: Sequence[SpriteType], rules: Sequence[Rule]) -> set[int | None]:
+    """The types of which a sprite can hold an amount."""
+    named = {rule.values.get(key) for rule in rules for key in ("resource", "heldResource")}
+    for sprite_type in types:
+        if "resource_name" in sprite_type.values:
+            given = sprite_type.values["resource_name"]
+            named.add(sprite_type.number if given is None else given)
+        ammo = sprite_type.values.get("ammo")
+        named.update(ammo if isinstance(ammo, tuple) else [ammo])
+    return named - {None}

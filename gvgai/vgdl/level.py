@@ -22,6 +22,7 @@ def read_level(text: str, description: Description, source: str = "<level>") -> 
     for line in lines:
         if line.text[width:].strip():
             report.warn(line, f"This row is longer than the first, so it is cut to {width} cells.")
+    _warn_of_margins(rows, lines, report)
     cells = "".join(rows)
     counts = Counter(cells)
     if unusable := [character for character in counts if character in description.unusable]:
@@ -68,6 +69,17 @@ def _width(lines: list[Line]) -> int:
         if shared and 0 < len(first.rstrip()) <= width < len(first):
             return width
     return len(first)
+
+
+def _warn_of_margins(rows: tuple[str, ...], lines: list[Line], report: Report) -> None:
+    """Spaces outside a solid border are cells too, but their author cannot see them."""
+    lengths = {len(row.rstrip()) for row in rows} - {0}
+    if len(lengths) == 1 and max(lengths) < len(rows[0]) and len(rows) > 1:
+        report.warn(lines[0], "Every row ends in spaces. They count as cells, and widen the level.")
+    for edge, inward in ((0, 1), (-1, -1)):
+        outermost = next((row for row in rows[::inward] if not row.isspace()), " ")
+        if rows[edge].isspace() and " " not in outermost:
+            report.warn(lines[edge], "This line has only spaces. It counts as a row.")
 
 
 def _unusable(characters: list[str], description: Description, source: str) -> VGDLError:

@@ -161,6 +161,8 @@ class Reader:
             text = ",".join(self.chosen.get(item, item) for item in text.split(","))
         if parameter.kind in _ITEM_KINDS:
             items = text.rstrip(",").split(",")
+            if len(items) > limits.LIST_ITEMS and parameter.creates:
+                raise Unreadable(f"{items[0]},...", f"is over the limit of {limits.LIST_ITEMS} types")
             if parameter.kind is Kind.BOOLS:
                 items = [self._mend_false(item, setting.line) for item in items]
             return tuple(self._item(parameter, _ITEM_KINDS[parameter.kind], item) for item in items)

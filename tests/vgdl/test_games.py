@@ -276,12 +276,14 @@ def test_a_bad_range_is_refused(values):
         " SpriteSet\n" + "".join(f"  t{n} > Passive\n" for n in range(limits.TYPES - 1)),
         " SpriteSet\n" + "".join(f"{' ' * n}  t{n} > Passive\n" for n in range(limits.NESTING + 1)),
         " InteractionSet\n" + "  avatar wall EOS > stepBack\n" * (limits.RULE_ENTRIES // 2 + 1),
+        " SpriteSet\n" + "".join(f"  t{n} > Resource\n" for n in range(limits.RESOURCES + 1)),
+        " SpriteSet\n  t > SpawnPointMultiSprite stypes=" + "t," * (limits.LIST_ITEMS + 1),
         " TerminationSet\n" + "  Timeout\n" * (limits.TERMINATIONS + 1),
         " LevelMapping\n" + "  w > wall\n" * limits.LINES,
         " LevelMapping\n  w >" + " wall" * limits.LINE_LENGTH,
         "#" * limits.FILE_BYTES,
     ],
-    ids=["types", "nesting", "rules", "terminations", "lines", "line length", "size"],
+    ids=["types", "nesting", "rules", "resources", "list", "terminations", "lines", "line length", "size"],
 )
 def test_a_game_beyond_a_limit_is_refused(body):
     assert "limit of" in str(refusal("BasicGame\n" + body))

@@ -60,6 +60,8 @@ def test_a_space_is_a_cell_unless_it_is_a_stray(text, rows):
     ("text", "line", "words"),
     [
         ("\nAw\nwww", 3, "cut to 2 cells"),
+        ("Aw \nww ", 1, "Every row ends in spaces"),
+        ("Aw\nww\n \n", 3, "counts as a row"),
         ("Aw\n??", 2, "'?' is not in the game's LevelMapping"),
         ("Aw\n##", 2, "starts a comment"),
         ("Aw\nwA", 2, "dropped"),

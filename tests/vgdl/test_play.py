@@ -59,3 +59,9 @@ def test_invest_keeps_its_endings(official):
     while not state.is_over:
         state.advance(gvgai.Action.NIL)
     assert (state.tick, state.outcome) == (1501, gvgai.Outcome.WIN)
+
+
+def test_a_horde_of_chasers_cannot_hang_a_tick():
+    level = "A" + "1" * 99 + ("/" + "1" * 100) * 99
+    scene = Scene(level, "x > Immovable; c > Chaser stype=x", cells="1 > x c").play(".")
+    assert scene.state.overloaded

@@ -5,7 +5,7 @@ from gvgai.engine.classes.registry import CONT, sprite_class
 from gvgai.engine.declare import Shared, flag, ignored, integer, one_type, real, some_types
 from gvgai.engine.index import note_nearby
 from gvgai.engine.jit import inlined, kernel
-from gvgai.engine.layout import ABSENT, NO_SLOT, Kind, Sprite, World
+from gvgai.engine.layout import ABSENT, EFFORT_LIMIT, NO_SLOT, Kind, Sprite, World
 from gvgai.engine.paths import path_cell, route
 from gvgai.engine.physics import DOWN, LEFT, NIL, RIGHT, UP, drift, length, walk, x_of, y_of
 from gvgai.engine.population import count_family, sprite_at, sprites_of
@@ -61,7 +61,8 @@ def _find_targets(
     least = FAR
     for index in range(-1, len(family) if with_family or world.state.census[type].count == 0 else 0):
         member = type if index < 0 else family[index]
-        if world.state.census[member].count:
+        world.scratch.effort += 1 + world.state.census[member].count
+        if world.state.census[member].count and world.scratch.effort <= EFFORT_LIMIT:
             least = _collect_targets(world, sprite, kind, member, choice, least)
 
 
@@ -156,7 +157,7 @@ def chase_by_path(world: World, sprite: Sprite, kind: Kind) -> None:
         direction = _wander(world, sprite, kind)
     else:
         tables, target = world.tables, sprite_at(world, world.scratch.nearby[0])
-        direction = route(tables, path_cell(tables, sprite), path_cell(tables, target))
+        direction = route(world, path_cell(tables, sprite), path_cell(tables, target))
         sprite.run = kind.cons
     walk(world, sprite, kind, direction)
 
@@ -195,9 +196,9 @@ def _step_toward_quarry(world: World, sprite: Sprite, kind: Kind) -> int:
         sprite.quarry = world.scratch.nearby[0]
     tables = world.tables
     here, there = path_cell(tables, sprite), path_cell(tables, sprite_at(world, sprite.quarry))
-    direction = route(tables, here, there)
+    direction = route(world, here, there)
     if direction == NIL and sprite.known_cell != ABSENT:
-        return route(tables, here, sprite.known_cell)
+        return route(world, here, sprite.known_cell)
     sprite.known_cell = there
     return direction
 
