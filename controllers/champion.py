@@ -39,7 +39,7 @@ class Champion(Controller):
         self.manner = probe(state, timer, 0.1 * limit)
         self.quick = Explorer()
         self.plan, self.wins, self.promised, self.planned_at = NO_PLAN, False, 0.0, 0
-        self.trail_ends = self.rewarded_at = state.tick
+        self.trail_ends = self.rewarded_at = self.waits_until = state.tick
         self.fortune = (state.score, 0)
 
         self.deep, self.root = Explorer(min(int(NODES_A_MS * limit) + 64, DEEP_NODES), state_mb=64), state

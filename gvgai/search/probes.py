@@ -32,7 +32,7 @@ def restless_types(state: StateObservation, timer: Timer, until_ms: float) -> np
                 if grid[place] > earlier[place]:
                     restless[place // area] = True
             earlier = grid
-        future.advance(np.int64(0))
+        future.advance(0)
     for type in range(len(restless)):
         restless[type] &= not shots[type]
     return restless
@@ -50,12 +50,12 @@ def probe(state: StateObservation, timer: Timer, until_ms: float) -> Manner:
     is_deterministic, pace, nothing = state.players == 1, new_pace(), np.ones(state.type_count, np.bool_)
     steps = np.zeros(state.block_size + 1, np.int64)
     for _ in range(_WALKS):
-        one, other, action = state.copy(), state.copy(), np.int64(0)
+        one, other, action = state.copy(), state.copy(), 0
         for _ in range(_WALK_TICKS):
             if not len(one.available_actions) or is_due(timer, until_ms, pace):
                 break
             if np.random.random() < 0.4:
-                action = np.int64(one.available_actions[np.random.randint(len(one.available_actions))])
+                action = one.available_actions[np.random.randint(len(one.available_actions))] + 0
             before = summarize(one, nothing)
             one.advance(action)
             other.advance(action)
@@ -65,9 +65,7 @@ def probe(state: StateObservation, timer: Timer, until_ms: float) -> Manner:
                 steps[min(abs(after.x - before.x) + abs(after.y - before.y), state.block_size)] += 1
     moves = pixels = lengths = 0
     for length in range(1, len(steps)):
-        moves, pixels, lengths = (
-            moves + steps[length],
-            pixels + length * steps[length],
-            lengths + (steps[length] > 0),
-        )
+        moves += steps[length]
+        pixels += length * steps[length]
+        lengths += steps[length] > 0
     return Manner(is_deterministic, pixels / moves if moves else float(state.block_size), lengths > 4)

@@ -27,7 +27,7 @@ def try_plan(state: StateObservation, plan: np.ndarray, timer: Timer, until_ms: 
     for action in plan:
         if future.outcome != Outcome.UNDECIDED or is_due(timer, until_ms, pace):
             break
-        future.advance(np.int64(action))
+        future.advance(action + 0)
     return Trial(future.outcome.value, future.tick - state.tick, future.score - state.score)
 
 
@@ -114,7 +114,7 @@ def _longest_escape(
 @jit
 def _action_at(actions: np.ndarray, number: int) -> int:
     number %= len(actions) + 1
-    return np.int64(actions[number]) if number < len(actions) else np.int64(0)
+    return actions[number] + 0 if number < len(actions) else 0
 
 
 @jit
