@@ -1,0 +1,1 @@
+"""The workshop: checking, playtesting and explaining a game, and generating its levels."""
