@@ -40,7 +40,9 @@ def main() -> None:
     names = [name for each in options.games for name in (game_set(each) if each in set_names() else [each])]
     next(generate_levels(gvgai.load_game("honeybear"), 1, seed=0))  # loads the compiled code
 
-    print("| game | levels | CPU s | ticks of each win | random wins | most likeness |\n" + "| --- " * 6 + "|")
+    print(
+        "| game | levels | CPU s | ticks of each win | random wins | most likeness |\n" + "| --- " * 6 + "|"
+    )
     times, in_time, rows = [], 0, []
     for name in names:
         game = gvgai.load_game(name)
@@ -56,7 +58,8 @@ def main() -> None:
         likeness = max((level.likeness for level in levels), default=0)
         print(f"| {name} | {len(levels)} | {times[-1]:.1f} | {ticks} | {wins} | {likeness:.2f} |", flush=True)
         rows.append([level.replay.start() for level in levels])
-    print(f"\n{COUNT} levels within {LIMIT_S} s for {in_time} of {len(names)} games; median {median(times):.1f} s.")
+    print(f"\n{COUNT} levels within {LIMIT_S} s for {in_time} of {len(names)} games.")
+    print(f"CPU time for a game: median {median(times):.1f} s, most {max(times):.1f} s.")
     if options.sheet:
         save_sheet(rows, options.sheet)
 

@@ -6,11 +6,15 @@ import sys
 import typer
 
 from gvgai.cli.bench import bench
+from gvgai.cli.check import check
 from gvgai.cli.compete import check_entry, compete, results
+from gvgai.cli.generate import generate
 from gvgai.cli.listing import list_command
+from gvgai.cli.new import new
 from gvgai.cli.play import play
 from gvgai.cli.replay import replay
 from gvgai.cli.run import run
+from gvgai.cli.why import why
 from gvgai.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -29,6 +33,10 @@ app.command()(results)
 app.command()(check_entry)
 app.command()(bench)
 app.command("list")(list_command)
+app.command()(check)
+app.command()(why)
+app.command()(generate)
+app.add_typer(new, name="new")
 
 
 def main() -> None:

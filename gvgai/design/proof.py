@@ -52,7 +52,9 @@ def _win_together(start: StateObservation, budget: int) -> Plan | None:
                 seen.add(key)
                 places = [(seat, avatar.position, state.score) for seat, avatar in enumerate(state.avatars)]
                 visits.update(places)
-                heapq.heappush(frontier, (min(map(visits.__getitem__, places)), len(seen), state, (*plan, move)))
+                heapq.heappush(
+                    frontier, (min(map(visits.__getitem__, places)), len(seen), state, (*plan, move))
+                )
     return None
 
 

@@ -75,7 +75,11 @@ class Reach:
         self.mobile.update(n for rule in rules for n in self._affected(rule, removed=False))
 
     def exists(self, number: int | None) -> bool:
-        return number is None or number < 0 or not self.present.isdisjoint(self._description.types[number].family)
+        return (
+            number is None
+            or number < 0
+            or not self.present.isdisjoint(self._description.types[number].family)
+        )
 
     def pairs(self, rule: Rule) -> list[tuple[int | None, int]]:
         """Those of a rule's pairs of which both sides can exist."""
@@ -86,7 +90,9 @@ class Reach:
         for number in created_types(VOCABULARY.effects[effect], values):
             yield from members(self._description, number) if effect == "transformToRandomChild" else [number]
         if effect == "cloneSprite":
-            yield from (n for first, _ in rule.subjects for n in members(self._description, first) & self.present)
+            yield from (
+                n for first, _ in rule.subjects for n in members(self._description, first) & self.present
+            )
 
     def _affected(self, rule: Rule, removed: bool) -> Iterator[int]:
         effect, values = action_of(rule)
@@ -108,12 +114,21 @@ def _offspring(kind: SpriteType) -> list[int]:
 
 def _expires(kind: SpriteType) -> bool:
     values = kind.values
-    return kind.sprite_class in _SHORT_LIVED_CLASSES or values.get("timeToLive", -1) >= 0 or values.get("total", 0) > 0
+    return (
+        kind.sprite_class in _SHORT_LIVED_CLASSES
+        or values.get("timeToLive", -1) >= 0
+        or values.get("total", 0) > 0
+    )
 
 
 def _is_still(kind: SpriteType) -> bool:
     """Whether, left alone, it keeps within its own cell."""
     values = kind.values
-    if kind.sprite_class not in STILL_CLASSES or values["physicstype"] or values["wMult"] > 1 or values["hMult"] > 1:
+    if (
+        kind.sprite_class not in STILL_CLASSES
+        or values["physicstype"]
+        or values["wMult"] > 1
+        or values["hMult"] > 1
+    ):
         return False
     return not values["speed"] or "speed" not in kind.written

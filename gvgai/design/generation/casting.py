@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 
 from gvgai.design.generation.examples import Example, Manner, Piece
-from gvgai.design.generation.grids import FLIPS, Cell, Grid, surroundings
+from gvgai.design.generation.grids import FLIPS, Cell, Grid, doorways, surroundings
 
-# The cost of a difference in each of the cells round a piece. It is what keeps a door in a doorway.
+# The cost of a difference in each of the cells round a piece.
 _WEIGHTS = np.array([[0.3, 1.5, 0.3], [1.5, 20, 1.5], [0.3, 1.5, 0.3]]).ravel()
 _MISFIT = 3.0  # a place that costs this much is no place for the piece
 _NEAR = 2  # pieces this close together stay together
@@ -20,12 +20,18 @@ class Casting:
         self._manner, self._example, self._terrain = manner, example, terrain
         self._axes = np.indices(terrain.shape)
         self._flips = [axes for axes in FLIPS if not any(manner.directed[axis] for axis in axes)]
-        self._mirrors = sorted(self._flips[1:], key=lambda axes: (np.flip(terrain, axes) != terrain).sum())[:2]
+        self._mirrors = sorted(self._flips[1:], key=lambda axes: (np.flip(terrain, axes) != terrain).sum())[
+            :2
+        ]
         self._around = surroundings(terrain).reshape(*terrain.shape, 1, 9)
         old = surroundings(example.terrain)
         settings = {old[cell].tobytes(): old[cell] for _, cell in example.pieces}
         misfits = {key: self._misfit(setting) for key, setting in settings.items()}
-        self._misfits = [misfits[old[cell].tobytes()] for _, cell in example.pieces]
+        elsewhere = np.where(doorways(terrain == manner.wall), 0, np.inf)
+        self._misfits = [
+            misfits[old[cell].tobytes()] + (elsewhere if character in manner.doors else 0)
+            for character, cell in example.pieces
+        ]
 
     def _misfit(self, setting: Grid) -> np.ndarray:
         views = [np.flip(setting, axes) for axes in self._flips]

@@ -15,6 +15,7 @@ from gvgai.design.generation.grids import (
     Cell,
     Grid,
     cells_of,
+    doorways,
     regions,
     spread,
     surroundings,
@@ -61,16 +62,22 @@ class Manner:
         self.wall = "w" if "w" in scenery[1:] else _border(levels, scenery)
         self._terrain = {c for c in scenery if _patchiness(levels, c) >= _PATCHY} | {self.wall, *scenery[:1]}
         # Where a character always lies along an axis, from 0 to 1, if it does.
-        self.homes = [{c: at for c in everything if (at := _home(levels, c, axis)) is not None} for axis in (0, 1)]
+        self.homes = [
+            {c: at for c in everything if (at := _home(levels, c, axis)) is not None} for axis in (0, 1)
+        ]
         # An axis has a direction if some terrain keeps to one end of it, as a sky does.
         self.directed = [bool(self._terrain & homes.keys()) for homes in self.homes]
+        framed = Counter(np.concatenate([level[doorways(level == self.wall)] for level in levels]).tolist())
+        self.doors = {character for character, count in framed.items() if count > 0.7 * everything[character]}
         self.examples = [self._take_apart(level) for level in levels]
 
     def depths(self, terrain: Grid, start: Cell) -> np.ndarray:
         """How far each cell is from `start` on foot, from 0 to 1. What is walled off counts as furthest."""
         distances = spread(start, set(cells_of(terrain != self.wall)))
         depths = np.ones(terrain.shape)
-        depths[tuple(np.transpose(list(distances)))] = np.divide(list(distances.values()), max(1, *distances.values()))
+        depths[tuple(np.transpose(list(distances)))] = np.divide(
+            list(distances.values()), max(1, *distances.values())
+        )
         return depths
 
     def areas(self, terrain: Grid) -> int:
@@ -87,7 +94,13 @@ class Manner:
             terrain[cell] = self._beneath(character, around[cell][_SIDES].tolist(), ground)
         depths = self.depths(terrain, pieces[0].cell)
         return Example(
-            terrain, tuple(pieces), ground, _motifs(terrain, ground), texture(terrain), self.areas(terrain), depths
+            terrain,
+            tuple(pieces),
+            ground,
+            _motifs(terrain, ground),
+            texture(terrain),
+            self.areas(terrain),
+            depths,
         )
 
     def _beneath(self, piece: str, sides: list[str], ground: str) -> str:
@@ -102,7 +115,9 @@ class Manner:
 
 
 def avatar_characters(description: Description) -> list[str]:
-    return [c for c, types in description.mapping.items() if any(description.types[n].is_avatar for n in types)]
+    return [
+        c for c, types in description.mapping.items() if any(description.types[n].is_avatar for n in types)
+    ]
 
 
 def _commonest(characters: list[str]) -> str:

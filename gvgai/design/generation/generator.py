@@ -31,7 +31,7 @@ GRACE_TICKS = 5  # in which a player who has not yet moved must not lose
 _PROOF_SHARE = 50  # one search takes this share of a level's budget
 _SHARES = (1.0, 0.6, 0.3)  # of the pieces, tried in turn while no win is found
 _REGROWTH = 6  # tries at putting a piece back
-_PATIENCE = 12  # an example is given up for an easier one after this share of the budget
+_PATIENCE = 6  # an example has this share of a level's budget to itself
 # Drafting is charged in advances too, so that a seed gives the same levels on any machine.
 _TERRAIN_COST, _CASTING_COST, _LOADING_COST = 1_000, 3_000, 5_000
 
@@ -57,7 +57,11 @@ class _Flaw(Enum):
 
 
 def generate_levels(
-    game: Game, count: int = 5, seed: int | None = None, budget: int = BUDGET, unlike: Iterable[LevelLike] = ()
+    game: Game,
+    count: int = 5,
+    seed: int | None = None,
+    budget: int = BUDGET,
+    unlike: Iterable[LevelLike] = (),
 ) -> Iterator[NewLevel]:
     """Up to `count` levels, unlike each other, the game's own and those in `unlike`.
 
@@ -75,7 +79,9 @@ class _Generator:
         own = [self._read(number) for number in range(game.level_count)]
         self._known = own + [self._read(level) for level in unlike]
         if any(level.size > MOST_CELLS for level in self._known):
-            raise UserError(f"{game.name} has a level of over {MOST_CELLS:,} cells, the limit for generating.")
+            raise UserError(
+                f"{game.name} has a level of over {MOST_CELLS:,} cells, the limit for generating."
+            )
         self._manner = Manner(game.description, own or Sketcher(game.description).sketches(dice))
 
     def _read(self, wanted: LevelLike) -> Grid:
@@ -83,16 +89,20 @@ class _Generator:
         return to_grid(read_level(level.text, self._game.description, str(level.path or "<level>")).rows)
 
     def levels(self, count: int) -> Iterator[NewLevel]:
-        """They follow the examples in order, so they grow harder if those do."""
+        """They follow the examples in order. If one proves hard, the most fruitful stand in for it."""
         examples = self._manner.examples
+        costs, yields = [0] * len(examples), [0] * len(examples)
         for number in range(count):
-            first, start = number * len(examples) // count, self._spent
+            chosen, start = number * len(examples) // count, self._spent
             found = None
-            while found is None and self._spent < count * self._budget:
-                setbacks = (self._spent - start) * _PATIENCE // self._budget
-                found = self._attempt(examples[(first - setbacks) % len(examples)])
-            if found is None:
-                return
+            while found is None:
+                if (before := self._spent) >= count * self._budget:
+                    return
+                if before - start > self._budget // _PATIENCE:
+                    chosen = min(range(len(examples)), key=lambda n: costs[n] * (n + 2) / (1 + 3 * yields[n]))
+                found = self._attempt(examples[chosen])
+                costs[chosen] += self._spent - before
+            yields[chosen] += 1
             self._known.append(self._read(found.level))
             yield found
 

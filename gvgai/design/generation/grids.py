@@ -53,6 +53,13 @@ def surroundings(grid: Grid) -> np.ndarray:
     return np.lib.stride_tricks.sliding_window_view(padded, (3, 3))
 
 
+def doorways(is_wall: np.ndarray) -> np.ndarray:
+    """The cells with a wall on two opposite sides, and a way through."""
+    padded = np.pad(is_wall, 1, constant_values=True)
+    above, below, left, right = padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
+    return ~is_wall & (above == below) & (left == right) & (above != left)
+
+
 def texture(grid: Grid) -> dict[tuple[str, ...], float]:
     """The share of each mixture of characters among the 2 x 2 squares."""
     corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]], axis=-1).reshape(-1, 4)

@@ -81,7 +81,9 @@ def _stamp(size: tuple[int, ...], motif: Motif, source: Example, manner: Manner,
         if not (before and behind) or motif.material in manner.homes[axis]:
             corner.append(1 + round(slack * before / max(1, before + behind)))
         else:
-            corner.append(1 + (slack // 2 if slack < 2 or dice.random() < 0.2 else dice.randint(1, slack - 1)))
+            corner.append(
+                1 + (slack // 2 if slack < 2 or dice.random() < 0.2 else dice.randint(1, slack - 1))
+            )
     stamp[corner[0] : corner[0] + shape.shape[0], corner[1] : corner[1] + shape.shape[1]] = shape
     return stamp
 
@@ -105,7 +107,9 @@ def building(manner: Manner, example: Example, dice: Random) -> Grid:
     )
     terrain = example.terrain[np.ix_(rows, columns)]
     terrain[INSIDE] = np.where(plan, example.ground, manner.wall)[INSIDE]
-    _plant(terrain, [motif for motif in example.motifs if motif.material != manner.wall], manner, example, dice)
+    _plant(
+        terrain, [motif for motif in example.motifs if motif.material != manner.wall], manner, example, dice
+    )
     return terrain
 
 
@@ -136,7 +140,9 @@ def floor_plan(size: tuple[int, ...], dice: Random) -> np.ndarray:
 def _partitions(length: int, pitch: int, dice: Random) -> list[int]:
     """The places of the walls along one side, symmetrical about the middle."""
     count = max(1, round((length - 1) / pitch))
-    half = [pitch if pitch == 2 else max(4, pitch + dice.choice((-1, 0, 0, 1))) for _ in range(-(-count // 2))]
+    half = [
+        pitch if pitch == 2 else max(4, pitch + dice.choice((-1, 0, 0, 1))) for _ in range(-(-count // 2))
+    ]
     return [0, *accumulate(half + half[: count // 2][::-1])]
 
 

@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from gvgai.design.generation.examples import avatar_characters
-from gvgai.design.generation.grids import INSIDE, Grid, cells_of
+from gvgai.design.generation.grids import INSIDE, Grid, cells_of, doorways
 from gvgai.design.generation.layouts import floor_plan
 from gvgai.design.reach import Reach, members, types_in
 from gvgai.errors import UserError
@@ -30,10 +30,14 @@ class Sketcher:
         self._avatars = (written * 2)[: description.header["no_players"]]
         self._players = {n for c in self._avatars for n in mapping[c] if description.types[n].is_avatar}
         self._mortal = Reach(description, (n for types in mapping.values() for n in types)).mortal
-        active = {n for each in (*description.rules, *description.terminations) for n in types_in(description, each)}
+        active = {
+            n for each in (*description.rules, *description.terminations) for n in types_in(description, each)
+        }
         beneath = set(mapping[self._avatars[0]]) - self._players
         floors = [c for c in mapping if c not in avatars and c != "w" and active.isdisjoint(mapping[c])]
-        self._ground = next((c for c in mapping if beneath and set(mapping[c]) == beneath), (floors or [" "])[0])
+        self._ground = next(
+            (c for c in mapping if beneath and set(mapping[c]) == beneath), (floors or [" "])[0]
+        )
         self._wall = "w" if "w" in mapping and not active.isdisjoint(mapping["w"]) else self._ground
         self._others = [c for c in mapping if c not in (*avatars, *floors, self._ground, "w")]
 
@@ -43,7 +47,9 @@ class Sketcher:
     def _sketch(self, size: tuple[int, int], plenty: int, dice: Random) -> Grid:
         classes = {self._description.types[number].sprite_class for number in self._players}
         is_on_a_track = not classes.isdisjoint(_ON_A_TRACK)
-        doors = [c for c in self._others if self._stops_the_avatar(c) and self._is_mortal(c) and self._is_still(c)]
+        doors = [
+            c for c in self._others if self._stops_the_avatar(c) and self._is_mortal(c) and self._is_still(c)
+        ]
         plan = floor_plan(size, dice)
         is_open = is_on_a_track or self._wall == self._ground or plan.mean() < 0.55
         if is_open or (not doors and dice.random() < 0.5):
@@ -54,25 +60,34 @@ class Sketcher:
             self._lay_patch(level, character, dice)
         free = cells_of(plan & (level == self._ground))
         dice.shuffle(free)
-        doorways = [(y, x) for y, x in free if not (plan[y - 1 : y + 2 : 2, x].any() and plan[y, x - 1 : x + 2 : 2].any())]
-        free = [cell for cell in free if cell not in doorways]
+        gaps = [cell for cell in cells_of(doorways(level == self._wall)) if cell in free]
+        free = [cell for cell in free if cell not in gaps]
         for character in self._avatars:
             # Starting at one side leaves the rest of the level to cross.
-            cell = max(free, key=lambda cell: cell[0]) if is_on_a_track else min(free[:8], key=lambda cell: cell[1])
+            cell = (
+                max(free, key=lambda cell: cell[0])
+                if is_on_a_track
+                else min(free[:8], key=lambda cell: cell[1])
+            )
             level[cell] = character
             free.remove(cell)
         if is_on_a_track:
             free = [cell for cell in free if cell[0] < len(level) // 2]
         for character in self._others:
-            places = doorways if character in doors and doorways else free
-            for _ in range(0 if character in obstacles else min(len(places), self._number(character, plenty))):
+            places = gaps if character in doors and gaps else free
+            for _ in range(
+                0 if character in obstacles else min(len(places), self._number(character, plenty))
+            ):
                 level[places.pop()] = character
         return level
 
     def _lay_patch(self, level: Grid, character: str, dice: Random) -> None:
         for _ in range(20):
             height, width = dice.choice(_PATCHES)
-            top, left = (dice.randint(2, max(2, side - 2 - n)) for side, n in zip(level.shape, (height, width), strict=True))
+            top, left = (
+                dice.randint(2, max(2, side - 2 - n))
+                for side, n in zip(level.shape, (height, width), strict=True)
+            )
             if (level[top - 1 : top + height + 1, left - 1 : left + width + 1] == self._ground).all():
                 level[top : top + height, left : left + width] = character
                 return
@@ -85,7 +100,9 @@ class Sketcher:
         return not self._mortal.isdisjoint(self._types(character))
 
     def _is_still(self, character: str) -> bool:
-        return all(self._description.types[n].sprite_class in ("Immovable", "Door") for n in self._types(character))
+        return all(
+            self._description.types[n].sprite_class in ("Immovable", "Door") for n in self._types(character)
+        )
 
     def _is_obstacle(self, character: str) -> bool:
         is_in_the_way = self._stops_the_avatar(character, (*_BARRING, "killSprite"))
