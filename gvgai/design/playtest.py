@@ -54,6 +54,7 @@ def playtest(game: Game, level: Level, controller: str, budget: int, seed: int =
         run_episode(game, controller, level=level, seed=s, clocks=STRONG_CLOCKS, warm_up=False) for s in seeds
     ]
     finding = find_win(start, budget)
+    proof: Replay | None
     if finding.plan is not None:
         proof = as_replay(game, level, seed, tidied(start, finding.plan))
     else:  # the controller may have done what the search could not

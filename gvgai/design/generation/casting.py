@@ -63,12 +63,12 @@ class Casting:
     def _distances(self, cell: Cell) -> np.ndarray:
         return abs(self._axes[0] - cell[0]) + abs(self._axes[1] - cell[1])
 
-    def _homesickness(self, character: str) -> np.ndarray | int:
-        return sum(
-            12 * abs(along / max(1, along.max()) - homes[character])
-            for along, homes in zip(self._axes, self._manner.homes, strict=True)
-            if character in homes
-        )
+    def _homesickness(self, character: str) -> np.ndarray:
+        cost = np.zeros(self._terrain.shape)
+        for along, homes in zip(self._axes, self._manner.homes, strict=True):
+            if character in homes:
+                cost += 12 * abs(along / max(1, along.max()) - homes[character])
+        return cost
 
     def _ties(self, character: str, old: Cell, placed: list[tuple[Piece, Cell]]) -> np.ndarray:
         """A piece keeps its relation to its nearest companion, and likes to mirror others of its kind."""

@@ -78,7 +78,7 @@ def likeness(one: Grid, other: Grid) -> float:
     area, size = max(one.size, other.size), np.add(one.shape, other.shape).tolist()
     ours, theirs = one == characters, other == characters
     by_chance = float(ours.sum(axis=(1, 2)) @ theirs.sum(axis=(1, 2))) / area
-    mirrored = np.stack([np.flip(theirs, [axis + 1 for axis in axes]) for axes in FLIPS])
+    mirrored = np.stack([np.flip(theirs, tuple(axis + 1 for axis in axes)) for axes in FLIPS])
     spectrum = (np.fft.rfft2(ours, size) * np.fft.rfft2(mirrored, size)).sum(axis=1)
     agreeing = round(np.fft.irfft2(spectrum, size).max())
     return (agreeing - by_chance) / (area - by_chance) if by_chance < area else 1.0

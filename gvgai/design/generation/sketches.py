@@ -9,7 +9,7 @@ from gvgai.design.generation.grids import INSIDE, Grid, cells_of, doorways
 from gvgai.design.generation.layouts import floor_plan
 from gvgai.design.reach import Reach, members, types_in
 from gvgai.errors import UserError
-from gvgai.vgdl.description import Description
+from gvgai.vgdl.description import Description, Rule, Termination
 
 _SIZES = ((9, 13), (9, 15), (11, 15), (11, 17), (11, 19), (13, 21))
 _PATCHES = ((1, 3), (3, 1), (2, 2), (1, 4), (2, 3))
@@ -30,9 +30,8 @@ class Sketcher:
         self._avatars = (written * 2)[: description.header["no_players"]]
         self._players = {n for c in self._avatars for n in mapping[c] if description.types[n].is_avatar}
         self._mortal = Reach(description, (n for types in mapping.values() for n in types)).mortal
-        active = {
-            n for each in (*description.rules, *description.terminations) for n in types_in(description, each)
-        }
+        lines: list[Rule | Termination] = [*description.rules, *description.terminations]
+        active = {number for line in lines for number in types_in(description, line)}
         beneath = set(mapping[self._avatars[0]]) - self._players
         floors = [c for c in mapping if c not in avatars and c != "w" and active.isdisjoint(mapping[c])]
         self._ground = next(
