@@ -20,6 +20,7 @@ from gvgai.errors import UserError
 from gvgai.library import game_folders
 
 CONNECT_SECONDS = 10.0
+IDLE_SECONDS = 60.0
 
 
 class _Outpost(WorkerPlugin):
@@ -40,16 +41,16 @@ class _Outpost(WorkerPlugin):
         self._referees: dict[int, Referee] = {}
         self._checked: set[str] = set()
         self._folder = Path(tempfile.mkdtemp(prefix="gvgai-", dir=worker.local_directory)).resolve()
-        self._is_closed = False
+        self._is_over = threading.Event()
+        self._started = self._ended = 0
+        threading.Thread(target=self._tidy, daemon=True).start()
 
     def teardown(self, worker: Worker) -> None:
-        self._is_closed = True
-        # A referee may be in mid-episode, and the worker's event loop must not wait for it.
-        threading.Thread(target=self._close).start()
+        self._is_over.set()  # a referee may be in mid-episode, and the worker's event loop must not wait
 
     def play(self, job: Job) -> Played:
         with self._lock:
-            if self._is_closed:
+            if self._is_over.is_set():
                 raise RuntimeError("The worker is leaving this event.")
             if self._packed:
                 zipfile.ZipFile(io.BytesIO(self._packed)).extractall(self._folder)
@@ -59,7 +60,12 @@ class _Outpost(WorkerPlugin):
             hidden = (*self._venue.hidden, *game_folders())
             venue = Venue(self._folder, self._venue.readable, hidden)
             referee = self._referees.setdefault(threading.get_ident(), Referee(venue))
-        return referee.play(job)
+            self._started += 1
+        try:
+            return referee.play(job)
+        finally:
+            with self._lock:
+                self._ended += 1
 
     def _check(self, entry: Entry, players: int) -> None:
         if entry.name in self._checked:
@@ -74,11 +80,16 @@ class _Outpost(WorkerPlugin):
         rehearse(entry, players)
         self._checked.add(entry.name)
 
-    def _close(self) -> None:
-        with self._lock:
-            for referee in self._referees.values():
-                referee.close()
-            shutil.rmtree(self._folder, ignore_errors=True)
+    def _tidy(self) -> None:
+        """Unload the entries at the end, and also when idle, as a killed organiser never says that it ended."""
+        ended_before, is_over = 0, False
+        while not is_over:
+            is_over = self._is_over.wait(IDLE_SECONDS)
+            with self._lock:
+                while self._referees and (is_over or self._started == ended_before):
+                    self._referees.popitem()[1].close()
+                ended_before = self._ended
+        shutil.rmtree(self._folder, ignore_errors=True)
 
 
 class ClusterPool:

@@ -45,7 +45,8 @@ def compete(
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     with workspace() as copies:
         event.copy_entries(copies, out)
-        _check_entries(event, here=not scheduler)
+        with console.status("Preparing the bundled controllers. The first time, they are compiled."):
+            _check_entries(event, here=not scheduler)
         with _holding(out), Store(out, writing=True) as store:
             secret = store.secret_seed() if event.seed is None else event.seed
             store.set_schedule(_describe(event, secret), event.fixtures(secret))

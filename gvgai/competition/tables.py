@@ -66,25 +66,24 @@ def write_csv_files(results: Results, out: Path) -> None:
 def write_feedback(results: Results, store: Store, out: Path) -> None:
     """A file for each entrant, with its faults and what it printed. It gives away no secret game."""
     has_log = store.seats_with_logs()
-    notable: dict[str, list[Row]] = defaultdict(list)
+    notable: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in results.rows():
         if row.offence or ((row.episode, row.seat) in has_log and results.may_quote(row)):
-            notable[row.controller].append(row)
+            notable[row.controller][row.reason].append(row)
     (out / FEEDBACK).mkdir(exist_ok=True)
     for entry, name in file_names(results.event["entries"]).items():
-        rows = sorted(notable[entry], key=lambda row: not row.offence)
+        # One episode stands for all with the same reason, so that a common fault cannot bury a rare one.
+        printing, faults = notable[entry].pop("", []), list(notable[entry].values())
+        groups = [*faults, *([row] for row in printing)]
         with replacing(out / FEEDBACK / f"{name}.txt") as file:
-            disqualified = sum(bool(row.offence) for row in rows)
-            print(f"{printable(entry)} was disqualified from {disqualified} episode(s).", file=file)
-            for row in rows[:_MOST_FEEDBACK]:
-                print(
-                    f"\nEpisode {row.episode}: {printable(row.game)}, level {row.level}: {row.outcome}",
-                    file=file,
-                )
+            file.write(f"{printable(entry)} was disqualified from {sum(map(len, faults))} episode(s).\n")
+            for row, *alike in groups[:_MOST_FEEDBACK]:
+                heading = f"Episode {row.episode}: {row.game}, level {row.level}: {row.outcome}"
+                file.write(f"\n{printable(heading)}{f' (and {len(alike)} more like it)' if alike else ''}\n")
                 log = store.logs(row.episode)[row.seat] if results.may_quote(row) else ""
                 file.write(quoted(row.reason, "    ") + quoted(log, "    | "))
-            if len(rows) > _MOST_FEEDBACK:
-                print(f"\nThe record has {len(rows) - _MOST_FEEDBACK} more.", file=file)
+            if len(groups) > _MOST_FEEDBACK:
+                file.write(f"\nThe record has {len(groups) - _MOST_FEEDBACK} more.\n")
 
 
 def quoted(text: str, margin: str) -> str:

@@ -1,5 +1,6 @@
 import shutil
 import socket
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -52,6 +53,20 @@ def test_a_cluster_loses_a_worker_but_no_episode(confinable, course):
         course.wait_until(lambda: not workers[1].children())
     assert course.rows("episodes.csv") == at_home
     assert course.recorded() == 60
+
+
+def test_a_worker_unloads_its_entries_when_the_organiser_falls_silent(
+    confinable, new_arena, course, monkeypatch
+):
+    monkeypatch.setattr(cluster, "IDLE_SECONDS", 0.05)
+    arena, before = new_arena(), psutil.Process().children()
+    entry = arena.enter()
+    arena.referee = outpost = cluster._Outpost(Venue(arena.copies))
+    outpost.setup(SimpleNamespace(local_directory=course.folder))
+    outpost.close = lambda: outpost.teardown(None)
+    for _ in range(2):
+        assert arena.play(entry).score == 5
+        course.wait_until(lambda: psutil.Process().children() == before)
 
 
 def test_an_address_with_no_scheduler(tmp_path, monkeypatch):
