@@ -81,7 +81,7 @@ class _Outpost(WorkerPlugin):
         self._checked.add(entry.name)
 
     def _tidy(self) -> None:
-        """Unload the entries at the end, and also when idle, as a killed organiser never says that it ended."""
+        """Unload the entries at the end, and also when idle, as a killed organiser never says so."""
         ended_before, is_over = 0, False
         while not is_over:
             is_over = self._is_over.wait(IDLE_SECONDS)
