@@ -64,8 +64,8 @@ class Clocks:
             value = getattr(self, name)
             if value is not None and not 0 < value < math.inf:
                 raise UserError(f"The clock setting {name} must be a number above 0, not {value}.")
-        if not self.grace_ms >= 0:
-            raise UserError(f"The clock setting grace_ms must be 0 or more, not {self.grace_ms}.")
+        if not 0 <= self.grace_ms < math.inf:
+            raise UserError(f"The clock setting grace_ms must be a number from 0 up, not {self.grace_ms}.")
 
     def __str__(self) -> str:
         if self.advances:

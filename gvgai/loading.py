@@ -182,7 +182,20 @@ def _controller_in(module: ModuleType, class_name: str, where: str) -> type[Cont
     if inspect.isabstract(chosen[0]):
         missing = ", ".join(sorted(chosen[0].__abstractmethods__))
         raise UserError(f"{chosen[0].__name__} in {where} lacks the method {missing}.")
+    _check_methods(chosen[0], where)
     return chosen[0]
+
+
+def _check_methods(controller: type[Controller], where: str) -> None:
+    for name in ("act", "result", "warm_up"):
+        method = inspect.getattr_static(controller, name)
+        try:
+            if inspect.isfunction(method):
+                inspect.signature(method, follow_wrapped=False).bind("self", "state", "timer")
+        except TypeError:
+            raise UserError(
+                f"{controller.__name__}.{name} in {where} must take (self, state, timer)."
+            ) from None
 
 
 def _located(error: Exception) -> str:

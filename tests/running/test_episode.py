@@ -56,7 +56,9 @@ def test_unenforced_clocks_forgive_lateness():
     assert episode.play().outcome is Outcome.WIN
 
 
-@pytest.mark.parametrize("settings", [{"act_ms": 0}, {"advances": 0}, {"grace_ms": -1}, {"act_ms": np.nan}])
+@pytest.mark.parametrize(
+    "settings", [{"act_ms": 0}, {"advances": 0}, {"grace_ms": -1}, {"grace_ms": np.inf}, {"act_ms": np.nan}]
+)
 def test_senseless_clocks_are_refused(settings):
     with pytest.raises(UserError, match=next(iter(settings))):
         Clocks(**settings)

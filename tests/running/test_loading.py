@@ -121,6 +121,12 @@ def test_the_most_derived_class_is_the_controller(write):
         (source(), "ada.py:Gredy", "It has: Greedy"),
         (source("A") + source("B"), "ada.py", "several controllers: A, B"),
         (source().replace("def act", "def Act"), "ada.py", "lacks the method act"),
+        (
+            source().replace("act(self, state, timer)", "act(self, state)"),
+            "ada.py",
+            "Greedy.act .* must take",
+        ),
+        (source(body="def result(self): pass"), "ada.py", "Greedy.result .* must take"),
         ("\ndef f(:", "ada.py", "ada.py, line 2: SyntaxError"),
         ("\n\nimport no_such_thing", "ada.py", "ada.py, line 3: ModuleNotFoundError"),
         (source(), "ada.py:dept=3", "Did you mean 'depth'"),
