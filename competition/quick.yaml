@@ -1,4 +1,4 @@
-# What `gvgai compete` plays when given no file: about a minute on two cores.
+# What `gvgai compete` plays when given no file: about a minute of CPU time.
 name: quick
 controllers: bundled
 games: training
