@@ -5,6 +5,7 @@ from gvgai.competition.config import CompetitionFile
 from gvgai.competition.event import Event
 from gvgai.competition.organiser import compete
 from gvgai.errors import UserError
+from gvgai.sets import missing_games, set_members, set_names
 
 BASE = "games: walk.txt\ncontrollers: [random]\n"
 
@@ -102,5 +103,9 @@ def test_a_folder_of_games_is_not_mistaken_for_the_set_of_its_name(course):
 
 
 @pytest.mark.parametrize("path", sorted(bundled.COMPETITIONS.glob("*.yaml")), ids=lambda path: path.stem)
-def test_the_bundled_competitions_are_valid(path):
-    assert Event(CompetitionFile(path)).name == path.stem
+def test_the_bundled_competitions_are_valid(path, request):
+    file = CompetitionFile(path)
+    sets = [item.game for item in file.settings.games or () if item.game in set_names()]
+    if any(missing_games(set_members(name)) for name in sets):
+        request.getfixturevalue("official")
+    assert Event(file).name == path.stem
