@@ -69,9 +69,9 @@ class StateObservation:
     def _grow(self) -> None:
         self._data = resized(self._tables, self._data)
 
-    def _resume(self, data: bytearray) -> None:
-        """Take over from compiled code that has advanced this state."""
-        self._data, self._history = data, GAP
+    def _resume(self, data: bytearray, advanced: bool) -> None:
+        """Take over from compiled code that has advanced this state, or moved it to a larger buffer."""
+        self._data, self._history = data, GAP if advanced else self._history
         self._refresh()
 
     # The forward model

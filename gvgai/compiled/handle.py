@@ -5,6 +5,7 @@ It is a reference-counted handle on two arrays, so that growth can swap the one 
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.experimental import structref
@@ -57,8 +58,9 @@ def new_handle(stage: Any, data: Any) -> Any:
     return handle
 
 
-def _tick_of(state: Any) -> int:
-    return data_of(state).tick
+def _progress(state: Any) -> tuple[int, np.int64]:
+    """This changes whenever Python's view of a state goes out of date."""
+    return data_of(state).tick, np.int64(state.state_bytes.ctypes.data)
 
 
 def _copy_out(c: Any, handle: Any) -> Any:
@@ -73,7 +75,7 @@ def _copy_out(c: Any, handle: Any) -> Any:
 
 @unbox(StateType)
 def _unbox(state_type: StateType, value: Any, c: Any) -> NativeValue:
-    """The handle works on the Python state's own bytes. If it advances, that state is told afterwards."""
+    """The handle works on the Python state's own bytes. If it advances or grows, that state is told."""
     arrays = []
     for name in ("_tables", "_data"):
         buffer = c.pyapi.object_getattr_string(value, name)
@@ -85,16 +87,21 @@ def _unbox(state_type: StateType, value: Any, c: Any) -> NativeValue:
     for array in arrays:
         c.context.nrt.decref(c.builder, BYTES, array)
 
-    def tick() -> Any:
-        return c.pyapi.call_jit_code(_tick_of, types.int64(STATE), [handle])[1]
+    def progress() -> list[Any]:
+        pair = c.pyapi.call_jit_code(_progress, types.UniTuple(types.int64, 2)(STATE), [handle])[1]
+        return list(cgutils.unpack_tuple(c.builder, pair))
 
     def write_back() -> None:
-        with c.builder.if_then(c.builder.icmp_signed("!=", tick(), first_tick)), c.pyapi.err_push():
-            data = _copy_out(c, handle)
-            c.pyapi.decref(c.pyapi.call_method(value, "_resume", [data]))
-            c.pyapi.decref(data)
+        advanced, moved = (
+            c.builder.icmp_signed("!=", *pair) for pair in zip(progress(), before, strict=True)
+        )
+        with c.builder.if_then(c.builder.or_(advanced, moved)), c.pyapi.err_push():
+            arguments = [_copy_out(c, handle), c.pyapi.bool_from_bool(advanced)]
+            c.pyapi.decref(c.pyapi.call_method(value, "_resume", arguments))
+            for argument in arguments:
+                c.pyapi.decref(argument)
 
-    first_tick = tick()
+    before = progress()
     return NativeValue(handle, cleanup=write_back)
 
 

@@ -26,7 +26,7 @@ from gvgai.engine.layout import (
 )
 from gvgai.engine.population import is_dead, sprite_at
 from gvgai.engine.primitives import lowest_bit
-from gvgai.engine.sets import any_in, include, word_of
+from gvgai.engine.sets import any_in, has_word, include, word_of
 from gvgai.engine.space import kind_of, overlap
 
 # An entry of the agenda is, from its high bits down: pass | first's rank | first's slot | second's slot.
@@ -54,7 +54,7 @@ def must_stop(world: World) -> bool:
 def run_collisions(world: World) -> None:
     tables, state, scratch = world.tables, world.state, world.scratch
     first_slot = 0
-    while first_slot < state.slots_used:
+    while has_word(first_slot, state.slots_used):
         state.sets[word_of(world, UNCHECKED, first_slot)] |= state.sets[word_of(world, TOUCHING, first_slot)]
         first_slot += 64
     scratch.turn = scratch.agenda_count = 0
@@ -76,7 +76,7 @@ def run_collisions(world: World) -> None:
 @outlined
 def _check_contacts(world: World) -> None:
     state, scratch, first_slot = world.state, world.scratch, 0
-    while first_slot < state.slots_used:
+    while has_word(first_slot, state.slots_used):
         unchecked = state.sets[word_of(world, UNCHECKED, first_slot)]
         state.sets[word_of(world, UNCHECKED, first_slot)] = 0
         state.sets[word_of(world, TOUCHING, first_slot)] &= ~unchecked

@@ -52,13 +52,15 @@ def prepare_scratch(scratch: Scratch, state: State) -> None:
 @kernel
 def ask_for_room(state: State, shortage: int) -> None:
     if shortage & SHORT_OF_SPRITES:
-        state.sprite_capacity += 4 + state.sprite_capacity // 2
+        slots = len(state.sprites)
+        wanted = slots + slots // 2 + 4
+        state.sprite_capacity = min(wanted, 64) if slots < 64 else wanted  # stay small if that will do
     if shortage & SHORT_OF_TIMERS:
-        state.timer_capacity += 4 + state.timer_capacity
+        state.timer_capacity = 2 * len(state.timers) + 4
     if shortage & SHORT_OF_EVENTS:
-        state.event_capacity += 2 + state.event_capacity
+        state.event_capacity = 2 * len(state.events) + 2
     if shortage & SHORT_OF_FIRINGS:
-        state.firing_capacity += 16 + state.firing_capacity
+        state.firing_capacity = 2 * len(state.firings) + 16
     if shortage & SHORT_OF_SCRATCH:
         state.scratch_capacity *= 4
 

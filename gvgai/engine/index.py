@@ -6,7 +6,7 @@ The exception is a restless type that meets only avatars and singletons: to test
 quicker than to keep it filed.
 """
 
-from gvgai.engine.jit import inlined, outlined
+from gvgai.engine.jit import inlined, is_small, outlined
 from gvgai.engine.layout import (
     SHORT_OF_SCRATCH,
     UNFILED,
@@ -17,7 +17,7 @@ from gvgai.engine.layout import (
 )
 from gvgai.engine.memory import Span, bits64
 from gvgai.engine.primitives import lowest_bit
-from gvgai.engine.sets import has_bit, word_of
+from gvgai.engine.sets import has_bit, has_word, word_of
 from gvgai.engine.space import overlap
 
 
@@ -36,6 +36,11 @@ def _clamp(start: int, end: int, most: int) -> tuple[int, int]:
 
 
 @inlined
+def _is_crowd(world: World) -> bool:
+    return not is_small() and len(world.state.summaries) > 0
+
+
+@inlined
 def _is_large(sprite: Sprite) -> bool:
     return (sprite.right - sprite.left) | (sprite.bottom - sprite.top) > 1
 
@@ -43,7 +48,7 @@ def _is_large(sprite: Sprite) -> bool:
 @inlined
 def _mark(world: World, first: int, last: int, slot: int, present: bool) -> None:
     """Put a slot into a run of columns' or rows' sets, or take it out."""
-    if last - first > 1 or len(world.state.summaries):
+    if last - first > 1 or _is_crowd(world):
         _mark_each(world, first, last, slot, present)
         return
     # Most sprites span one lane or two. Treating both ends alike spares a branch that cannot be predicted.
@@ -140,11 +145,11 @@ def find_nearby(world: World, sprite: Sprite, kind: Kind) -> None:
         in_corners |= cells[bottom + sprite.left].types | cells[bottom + sprite.right].types
         if in_corners & kind.fixture_partners or _is_large(sprite):
             _search_cells(world, sprite, kind.fixture_partners)
-    if len(world.state.summaries) and kind.is_filed and not kind.meets_unfiled:
+    if _is_crowd(world) and kind.is_filed and not kind.meets_unfiled:
         _search_crowd(world, sprite, kind)
         return
     first_slot = 0
-    while first_slot < world.state.slots_used:
+    while has_word(first_slot, world.state.slots_used):
         _search_word(world, sprite, kind, first_slot)
         first_slot += 64
 
@@ -180,7 +185,7 @@ def _search_word(world: World, sprite: Sprite, kind: Kind, first_slot: int) -> N
     candidates = sets[word_of(world, kind.partner_set, first_slot)]
     if kind.is_filed and candidates:
         candidates &= _filed_near(world, sets, sprite, first_slot) | sets[word_of(world, UNFILED, first_slot)]
-    candidates &= ~((first_slot == sprite.slot & -64) << (sprite.slot & 63))
+    candidates &= ~((is_small() or first_slot == sprite.slot & -64) << (sprite.slot & 63))
     while candidates:
         other = world.state.sprites[first_slot + lowest_bit(candidates)]
         candidates &= candidates - 1

@@ -16,6 +16,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 import llvmlite.binding as llvm
 import numba
+from llvmlite import ir
 from numba.core import cgutils, codegen, compiler, errors, types
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
@@ -99,6 +100,8 @@ class _Fragment(_Library):
 
 _INLINED: set[Callable[..., Any]] = set()
 _OUTLINED: set[Callable[..., Any]] = set()
+_FOR_SMALL_STATES: set[Callable[..., Any]] = set()
+_IS_SMALL = "gvgai.is_small"
 
 
 @cache
@@ -187,13 +190,34 @@ def switch(cases: Sequence[Callable[..., Result]]) -> Callable[..., Result]:
 # Entries
 
 
+def _emit_is_small(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    flag = builder.module.globals.get(_IS_SMALL) or ir.GlobalVariable(
+        builder.module, cgutils.bool_t, _IS_SMALL
+    )
+    flag.linkage, flag.initializer = "weak", cgutils.false_bit
+    return builder.load(flag)
+
+
+@primitive(_emit_is_small)
+def is_small() -> bool:
+    """True throughout an entry that was compiled for small states alone. LLVM folds it to a constant."""
+    return False
+
+
 class _Whole(_Library):
     """An entry with its kernels, which are made private so that LLVM may reshape them freely."""
 
+    for_small_states = False
+
     def _optimize_final_module(self) -> None:
+        self._final_module.link_in(
+            llvm.parse_assembly(f"@{_IS_SMALL} = constant i1 {int(self.for_small_states)}")
+        )
+        self._final_module.get_global_variable(_IS_SMALL).linkage = llvm.Linkage.internal
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
-                function.linkage = llvm.Linkage.internal
+                # Under its old name, the linker would offer this private copy to later code, as address 0.
+                function.linkage, function.name = llvm.Linkage.internal, f"private.{function.name}"
             if "generator" in function.name:
                 function.add_function_attribute("alwaysinline")
         # The engine's loops run once or twice, so unrolling and vectorising them only slows them.
@@ -207,6 +231,7 @@ class _EntryCompiler(compiler.Compiler):
     def compile_extra(self, function: Any) -> Any:
         _announce_compile()
         self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.for_small_states = function in _FOR_SMALL_STATES
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
@@ -248,6 +273,12 @@ def entry(function: Callable[..., Any]) -> Callable[..., Any]:
 
     _teach(call, lambda given: signature, emit)
     return call
+
+
+def small_entry(function: Callable[..., Any]) -> Callable[..., Any]:
+    """An entry in which `is_small()` holds."""
+    _FOR_SMALL_STATES.add(function)
+    return entry(function)
 
 
 def _wait_for_other_compilers(held: ExitStack) -> None:

@@ -25,6 +25,7 @@ from gvgai.engine.sets import (
     contains,
     exclude,
     has_bit,
+    has_word,
     include,
     set_bit,
     slots_in,
@@ -62,7 +63,7 @@ def sprites_of(world: World, type: int) -> Iterator[Sprite]:
             yield world.tables.fixtures[~slot]
         slot += 1
     first_slot = 0
-    while first_slot < end:  # `slots_in` again, since Numba cannot nest generators
+    while has_word(first_slot, end):  # `slots_in` again, since Numba cannot nest generators
         word = world.state.sets[word_of(world, FIRST_TYPE_SET + type, first_slot)] & below(end - first_slot)
         while word:
             yield world.state.sprites[first_slot + lowest_bit(word)]

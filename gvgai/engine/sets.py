@@ -1,8 +1,11 @@
-"""Sets of slots, as bits. A scan of one costs a word for 64 sprites, and gives them oldest first."""
+"""Sets of slots, as bits. A scan of one costs a word for 64 sprites, and gives them oldest first.
+
+A *small* state has room for at most 64 sprites, so each of its sets is one word.
+"""
 
 from collections.abc import Iterator
 
-from gvgai.engine.jit import inlined
+from gvgai.engine.jit import inlined, is_small
 from gvgai.engine.layout import NONE, World
 from gvgai.engine.memory import Span, bits64
 from gvgai.engine.primitives import lowest_bit
@@ -21,7 +24,13 @@ def set_bit(words: Span[bits64], index: int) -> None:
 @inlined
 def word_of(world: World, which: int, slot: int) -> int:
     """Where in `State.sets` the set `which` keeps a slot's bit."""
-    return (slot >> 6) * world.tables.set_count + which
+    return which if is_small() else (slot >> 6) * world.tables.set_count + which
+
+
+@inlined
+def has_word(first_slot: int, end: int) -> bool:
+    """Whether the word that begins at `first_slot` has any slot below `end`."""
+    return first_slot == 0 if is_small() else first_slot < end
 
 
 @inlined
@@ -43,7 +52,7 @@ def contains(world: World, which: int, slot: int) -> bool:
 def any_in(world: World, which: int) -> bool:
     sets, first_slot = world.state.sets, 64
     union = sets[which]
-    while first_slot < world.state.slots_used:
+    while has_word(first_slot, world.state.slots_used):
         union |= sets[word_of(world, which, first_slot)]
         first_slot += 64
     return union != 0
@@ -53,7 +62,7 @@ def any_in(world: World, which: int) -> bool:
 def slots_in(world: World, one: int, other: int) -> Iterator[int]:
     """The slots that are in both sets, leaving out sprites created meanwhile. It reads 64 at a time."""
     end, first_slot = world.state.slots_used, 0
-    while first_slot < end:
+    while has_word(first_slot, end):
         word = (
             world.state.sets[word_of(world, one, first_slot)]
             & world.state.sets[word_of(world, other, first_slot)]

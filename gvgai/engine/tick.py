@@ -5,7 +5,7 @@ from gvgai.engine.collisions import must_stop, run_collisions
 from gvgai.engine.effects.control import schedule
 from gvgai.engine.endings import LOSS, UNDECIDED, check_endings, end_game
 from gvgai.engine.firing import fire, pay, take_effect
-from gvgai.engine.jit import entry, inlined, outlined
+from gvgai.engine.jit import entry, inlined, outlined, small_entry
 from gvgai.engine.layout import (
     EFFORT_LIMIT,
     FIRST_TYPE_SET,
@@ -115,9 +115,8 @@ def _run_edge_rule(world: World, rule: Rule, type: int) -> None:
         slot = next_in_both(world, FIRST_TYPE_SET + type, OUTSIDE, slot + 1)
 
 
-@entry
-def play_tick(tables: Tables, state: State, scratch: Scratch, first: int, second: int) -> None:
-    """Play on from a state that is not over. If `scratch.shortage` is then set, the state is spoilt."""
+@inlined
+def _play(tables: Tables, state: State, scratch: Scratch, first: int, second: int) -> None:
     world = World(tables, state, scratch)
     scratch.effort = state.event_count = state.firing_count = 0
     _move_avatars(world, first, second)
@@ -134,3 +133,22 @@ def play_tick(tables: Tables, state: State, scratch: Scratch, first: int, second
         end_game(state, 0)
     check_endings(world)
     state.tick += 1
+
+
+@small_entry
+def _play_small(tables: Tables, state: State, scratch: Scratch, first: int, second: int) -> None:
+    _play(tables, state, scratch, first, second)
+
+
+@entry
+def _play_large(tables: Tables, state: State, scratch: Scratch, first: int, second: int) -> None:
+    _play(tables, state, scratch, first, second)
+
+
+@inlined
+def play_tick(tables: Tables, state: State, scratch: Scratch, first: int, second: int) -> None:
+    """Play on from a state that is not over. If `scratch.shortage` is then set, the state is spoilt."""
+    if len(state.sprites) <= 64:
+        _play_small(tables, state, scratch, first, second)
+    else:
+        _play_large(tables, state, scratch, first, second)

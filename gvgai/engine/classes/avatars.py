@@ -41,6 +41,7 @@ from gvgai.engine.physics import (
 from gvgai.engine.population import create, exists
 from gvgai.engine.primitives import trunc
 from gvgai.engine.space import has_left_its_place
+from gvgai.engine.trigonometry import heading_of
 from gvgai.vgdl.vocabulary import Parameter
 
 _ARROWS = "LEFT RIGHT DOWN UP"
@@ -163,7 +164,7 @@ def _launch(world: World, sprite: Sprite, kind: Kind, weapon: int, x: int, y: in
 @kernel
 def _shoot(world: World, sprite: Sprite, kind: Kind, weapon: int) -> None:
     if kind.aims_by_rotation:
-        x, y = math.cos(sprite.rotation), math.sin(sprite.rotation)
+        x, y = heading_of(sprite.rotation)
     else:
         x, y = unit(sprite.orientation_x, sprite.orientation_y)
     muzzle_x, muzzle_y = trunc(sprite.x + x * sprite.last_width), trunc(sprite.y + y * sprite.last_height)
@@ -264,7 +265,8 @@ def _steer(sprite: Sprite, kind: Kind, action: int) -> None:
 
 @kernel
 def _thrust(world: World, sprite: Sprite, kind: Kind, angle: float, speed: float) -> None:
-    push(world, sprite, kind, math.cos(angle), math.sin(angle), speed)
+    x, y = heading_of(angle)
+    push(world, sprite, kind, x, y, speed)
 
 
 @inlined
@@ -291,7 +293,7 @@ def aim(world: World, sprite: Sprite, kind: Kind, action: int) -> None:
     face_and_move(world, sprite, kind, action)
     _fire_twice(world, sprite, kind, action)
     angle = y_of(action) * kind.angle_diff if y_of(action) else 0.0
-    x, y, cosine, sine = sprite.orientation_x, sprite.orientation_y, math.cos(angle), math.sin(angle)
+    x, y, (cosine, sine) = sprite.orientation_x, sprite.orientation_y, heading_of(angle)
     orient(sprite, x * cosine - y * sine, x * sine + y * cosine)
     sprite.rotation = math.atan2(sprite.orientation_y, sprite.orientation_x)
     _thrust_either_way(world, sprite, kind, action)

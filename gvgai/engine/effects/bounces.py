@@ -11,6 +11,7 @@ from gvgai.engine.layout import Rule, Sprite, World
 from gvgai.engine.physics import gravity_on, length, orient, push, unit
 from gvgai.engine.population import sprite_at
 from gvgai.engine.space import kind_of, move_back
+from gvgai.engine.trigonometry import heading_of
 
 _IN_BATCH = flag(True, "Treat all that the first sprite touches as one obstacle.")
 
@@ -71,11 +72,11 @@ def bounce_direction(world: World, rule: Rule, a: Sprite, b: Sprite) -> None:
     )
     x, y = _centre_offset(a, b)
     if time_y < time_x:
-        angle = _deflection(rule, x, b.width)
-        a.orientation_x, a.orientation_y = unit(math.sin(angle), -math.cos(angle) * (1 if y < 0 else -1))
+        cosine, sine = heading_of(_deflection(rule, x, b.width))
+        a.orientation_x, a.orientation_y = unit(sine, -cosine * (1 if y < 0 else -1))
     elif time_x < time_y:
-        angle = _deflection(rule, 0.0 - y, b.height)
-        a.orientation_x, a.orientation_y = unit(math.cos(angle) * (1 if x > 0 else -1), -math.sin(angle))
+        cosine, sine = heading_of(_deflection(rule, 0.0 - y, b.height))
+        a.orientation_x, a.orientation_y = unit(cosine * (1 if x > 0 else -1), -sine)
     else:
         a.orientation_x = -a.orientation_x
 
