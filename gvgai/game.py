@@ -77,6 +77,10 @@ class Game:
         """The level with this number, or in this file."""
         if isinstance(level, Level):
             return level
+        if isinstance(level, str) and "\n" in level.strip():
+            raise VGDLError(
+                [Diagnostic("<text>", 0, "This is no path. For a level's text, use gvgai.Level(text).")]
+            )
         path = Path(level) if isinstance(level, str | os.PathLike) else self._numbered_level(level)
         if path is None:
             raise VGDLError([Diagnostic(self.description.source, 0, self._no_such_level(level))])

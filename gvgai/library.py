@@ -7,9 +7,9 @@ from gvgai import bundled
 from gvgai.vgdl.diagnostics import Diagnostic, VGDLError, suggestion
 
 HOW_TO_GET_OFFICIAL_GAMES = (
-    "The official games are not bundled. Get them with\n"
-    "    git clone --depth 1 https://github.com/GAIGResearch/GVGAI\n"
-    "and set the environment variable GVGAI_GAMES to that checkout's examples folder."
+    "The official games are not bundled. Get them with"
+    " `git clone --depth 1 https://github.com/GAIGResearch/GVGAI`"
+    " and set the environment variable GVGAI_GAMES to that checkout's examples folder."
 )
 
 
@@ -26,6 +26,8 @@ def game_file(name: str) -> Path | None:
 
 def find_game(wanted: str) -> tuple[str, Path]:
     """The name and the file of a game that is given by either."""
+    if "\n" in wanted.strip():
+        raise VGDLError([Diagnostic("<text>", 0, "This is no name or path. For VGDL text, use parse_game.")])
     given = Path(wanted)
     if os.path.isfile(given):  # noqa: PTH113
         return given.stem, given

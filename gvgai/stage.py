@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 
 # All that the queries read of the tables, and of each kind in them.
 _SEEN_IN_TABLES = """block_size block_reciprocal columns rows screen_width screen_height set_count
-    first_column_set first_row_set extra_columns mortal_fixtures resource_types fixtures"""
+    first_column_set first_row_set extra_columns missile_column mortal_fixtures resource_types fixtures"""
 _SEEN_IN_KINDS = """category hidden actions action_list first_fixture fixtures_end plane limit_health_points
-    resource_column cooldown has_quarry is_continuous"""
+    resource_column drifts has_phase pause picks_missile
+    cooldown has_quarry is_continuous"""
 
 
 class Stage(bytearray):

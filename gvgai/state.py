@@ -9,6 +9,7 @@ import struct
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
 from gvgai.engine import forward, queries
@@ -48,6 +49,25 @@ _ACTIONS, _OUTCOMES = tuple(Action), tuple(Outcome)
 _new, _new_tuple = object.__new__, tuple.__new__
 
 
+@register_jitable
+def _or_any(number: int | None) -> int:
+    return NONE if number is None else number + 0  # the sum makes an enum a plain number, and refuses text
+
+
+@register_jitable
+def _point(near: Point) -> Point:
+    x, y = near
+    return float(x), float(y)
+
+
+@register_jitable
+def _action_codes(plans: np.ndarray) -> np.ndarray:
+    """As bytes, with NIL for whatever is no action."""
+    numbers = plans.ravel()
+    codes = numbers.astype(np.uint8)
+    return codes * (codes == numbers)
+
+
 class StateObservation:
     """A game at one tick, as one player sees it. `Game.start` makes the first."""
 
@@ -70,7 +90,7 @@ class StateObservation:
         self._data = resized(self._tables, self._data)
 
     def _resume(self, data: bytearray, advanced: bool) -> None:
-        """Take over from compiled code that has advanced this state, or moved it to a larger buffer."""
+        """Take over from compiled code that has advanced this state, or only drawn on it."""
         self._data, self._history = data, GAP if advanced else self._history
         self._refresh()
 
@@ -81,12 +101,17 @@ class StateObservation:
         """False in a learning track, where `advance`, `copy`, `rollouts` and `evaluate` refuse."""
         return not self._tables.withheld
 
-    def advance(self, action: int, second: int = NONE) -> None:
+    def advance(self, action: int, second: int = ABSENT) -> None:
         """Play one tick, in place.
 
         Two actions are those of the two seats. One is the observer's, and any opponent plays NIL.
         """
-        report = advance(self._tables, self._data, action, second)
+        try:
+            report = advance(self._tables, self._data, action, second)
+        except (TypeError, ValueError):
+            raise TypeError(
+                f"advance takes an Action for each player, such as Action.UP, not {action!r}."
+            ) from None
         if not report:
             return
         if report >> EVENT_COUNT_SHIFT:
@@ -118,7 +143,7 @@ class StateObservation:
 
     def reseed(self, seed: int) -> None:
         """Give this state the random future of a seed."""
-        forward.reseed(self._data, seed & 0xFFFF_FFFF_FFFF)
+        forward.reseed(self._data, int(seed) & 0xFFFF_FFFF_FFFF)
 
     def rollouts(self, count: int, depth: int) -> np.ndarray:
         """Play `count` copies at random for up to `depth` ticks: each one's score, outcome and ticks."""
@@ -132,13 +157,15 @@ class StateObservation:
         rows = np.asarray(plans)
         if rows.ndim != 2 or (opponent is not None and np.asarray(opponent).shape != rows.shape):
             raise ValueError("Plans are an array of shape (count, depth), and the opponent's have the same.")
-        replies = np.empty(0, np.uint8) if opponent is None else np.asarray(opponent).ravel().astype(np.uint8)
-        return self._play_out(rows.shape[0], rows.shape[1], rows.ravel().astype(np.uint8), replies)
+        if opponent is not None and self.players == 1:
+            raise ValueError("This game has one player, so there is no opponent.")
+        replies = np.empty(0, np.uint8) if opponent is None else _action_codes(np.asarray(opponent))
+        return self._play_out(rows.shape[0], rows.shape[1], _action_codes(rows), replies)
 
     def _play_out(self, count: int, depth: int, plans: np.ndarray, replies: np.ndarray) -> np.ndarray:
         if self._tables.withheld:
             raise NoForwardModel
-        results = np.empty(count, PLAYOUT)
+        results = np.zeros(count, PLAYOUT)
         done = forward.play_out(self._tables, self._data, depth, plans, replies, results, 0)
         while done < count:
             self._grow()
@@ -265,11 +292,12 @@ class StateObservation:
         self, category: int | None = None, type: int | None = None, near: Point | None = None
     ) -> np.ndarray:
         """A structured array with the fields of `Observation`: by type and age, or nearest first."""
-        wanted = NONE if category is None else category + 0, NONE if type is None else type
-        x, y = (-1.0, -1.0) if near is None else (float(near[0]), float(near[1]))
-        found = np.empty(queries.most_sightings(self._tables, self._data, wanted[0], wanted[1]), SIGHTING)
+        x, y = (-1.0, -1.0) if near is None else _point(near)
+        found = np.zeros(
+            queries.most_sightings(self._tables, self._data, _or_any(category), _or_any(type)), SIGHTING
+        )
         count = queries.list_sightings(
-            self._tables, self._data, wanted[0], wanted[1], x, y, near is not None, found
+            self._tables, self._data, _or_any(category), _or_any(type), x, y, near is not None, found
         )
         return found[:count]
 
@@ -277,15 +305,8 @@ class StateObservation:
         self, category: int | None = None, type: int | None = None, near: Point | None = None
     ) -> Observation | None:
         """The sprite nearest to a point, or to the avatar, or None if there is no such sprite."""
-        x, y = (math.nan, math.nan) if near is None else (float(near[0]), float(near[1]))
-        found = queries.find_nearest(
-            self._tables,
-            self._data,
-            NONE if category is None else category,
-            NONE if type is None else type,
-            x,
-            y,
-        )
+        x, y = (math.nan, math.nan) if near is None else _point(near)
+        found = queries.find_nearest(self._tables, self._data, _or_any(category), _or_any(type), x, y)
         return None if found[1] == NONE else Observation(*found)
 
     def positions(self, category: Category, near: Point | None = None) -> dict[int, list[Observation]]:

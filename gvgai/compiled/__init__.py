@@ -5,6 +5,7 @@ A `StateObservation` can be passed straight into a compiled function, where it k
 
 from collections.abc import Callable
 from functools import partial
+from inspect import isfunction
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,8 @@ def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """`numba.njit` with a disk cache, renewed when gvgai or any file beside the function's changes."""
     if function is None:
         return partial(jit, **options)
+    if not isfunction(function):
+        raise TypeError("jit takes a function and Numba's options, but no signature.")
     dispatcher = numba.njit(**options)(function)
     if not numba.config.DISABLE_JIT and Path(function.__code__.co_filename).is_file():
         dispatcher._cache = FunctionCache(function)

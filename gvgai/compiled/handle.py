@@ -3,13 +3,13 @@
 It is a reference-counted handle on two arrays, so that growth can swap the one for a larger.
 """
 
+from functools import reduce
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.experimental import structref
-from numba.extending import NativeValue, box, intrinsic, typeof_impl, unbox
+from numba.extending import NativeValue, box, intrinsic, register_jitable, typeof_impl, unbox
 
 from gvgai.engine.layout import State, Tables
 from gvgai.engine.lowering import StructType
@@ -52,15 +52,21 @@ def _borrowing(field: str, cls: type) -> Any:
 tables_of, data_of = _borrowing("stage_bytes", Tables), _borrowing("state_bytes", State)
 
 
+@register_jitable
 def new_handle(stage: Any, data: Any) -> Any:
     handle = structref.new(STATE)
     handle.stage_bytes, handle.state_bytes = stage, data
     return handle
 
 
-def _progress(state: Any) -> tuple[int, np.int64]:
-    """This changes whenever Python's view of a state goes out of date."""
-    return data_of(state).tick, np.int64(state.state_bytes.ctypes.data)
+def _handle_on_copy(stage: Any, data: Any) -> Any:
+    return new_handle(stage, data.copy())
+
+
+def _progress(state: Any) -> tuple[int, int, int, int]:
+    """The tick, then whatever else can change in a state that has not advanced."""
+    data = data_of(state)
+    return data.tick, data.size, data.forks, data.generator
 
 
 def _copy_out(c: Any, handle: Any) -> Any:
@@ -75,7 +81,7 @@ def _copy_out(c: Any, handle: Any) -> Any:
 
 @unbox(StateType)
 def _unbox(state_type: StateType, value: Any, c: Any) -> NativeValue:
-    """The handle works on the Python state's own bytes. If it advances or grows, that state is told."""
+    """The handle has bytes of its own, since it may be kept. What the call changes is handed back."""
     arrays = []
     for name in ("_tables", "_data"):
         buffer = c.pyapi.object_getattr_string(value, name)
@@ -83,19 +89,19 @@ def _unbox(state_type: StateType, value: Any, c: Any) -> NativeValue:
         native.cleanup()  # the array keeps the bytearray alive, and nothing resizes it
         c.pyapi.decref(buffer)
         arrays.append(native.value)
-    handle = c.pyapi.call_jit_code(new_handle, STATE(CONSTANT_BYTES, BYTES), arrays)[1]
+    handle = c.pyapi.call_jit_code(_handle_on_copy, STATE(CONSTANT_BYTES, BYTES), arrays)[1]
     for array in arrays:
         c.context.nrt.decref(c.builder, BYTES, array)
 
     def progress() -> list[Any]:
-        pair = c.pyapi.call_jit_code(_progress, types.UniTuple(types.int64, 2)(STATE), [handle])[1]
-        return list(cgutils.unpack_tuple(c.builder, pair))
+        values = c.pyapi.call_jit_code(_progress, types.UniTuple(types.int64, 4)(STATE), [handle])[1]
+        return list(cgutils.unpack_tuple(c.builder, values))
 
     def write_back() -> None:
-        advanced, moved = (
+        advanced, *others = (
             c.builder.icmp_signed("!=", *pair) for pair in zip(progress(), before, strict=True)
         )
-        with c.builder.if_then(c.builder.or_(advanced, moved)), c.pyapi.err_push():
+        with c.builder.if_then(reduce(c.builder.or_, others, advanced)), c.pyapi.err_push():
             arguments = [_copy_out(c, handle), c.pyapi.bool_from_bool(advanced)]
             c.pyapi.decref(c.pyapi.call_method(value, "_resume", arguments))
             for argument in arguments:

@@ -13,7 +13,7 @@ from gvgai.engine import forward, growth, queries
 from gvgai.engine.classes.registry import ACTION_LISTS
 from gvgai.engine.forward import CRAMPED, NO_SECOND_SEAT, NOT_PLAYED, WITHHELD
 from gvgai.engine.growth import EVENT_SIZE, bytes_in_use
-from gvgai.engine.layout import NONE
+from gvgai.engine.layout import ABSENT
 from gvgai.engine.population import observed_type
 from gvgai.engine.primitives import copy_bytes
 from gvgai.enums import Action, Outcome
@@ -21,7 +21,6 @@ from gvgai.errors import NoForwardModel
 from gvgai.observations import EVENT
 from gvgai.state import StateObservation
 
-_new_handle = register_jitable(new_handle)
 # A constant array has no reference count, which would cost a third of a small game's tick.
 _ACTION_LISTS = np.array(
     [actions + (Action.NIL,) * (len(Action) - len(actions)) for actions in ACTION_LISTS], np.uint8
@@ -70,7 +69,7 @@ def _grow(state: Any) -> None:
 
 
 @_method
-def advance(state: Any, action: int, second: int = NONE) -> None:
+def advance(state: Any, action: int, second: int = ABSENT) -> None:
     report = forward.advance(tables_of(state), data_of(state), action, second)
     if report & NOT_PLAYED:
         _advance_again(state, action, second, report)
@@ -93,7 +92,7 @@ def copy(state: Any, same_future: bool = False) -> Any:
     if tables_of(state).withheld:
         raise NoForwardModel
     original = data_of(state)
-    copied = _new_handle(state.stage_bytes, np.empty(original.size, np.uint8))
+    copied = new_handle(state.stage_bytes, np.empty(original.size, np.uint8))
     copy_bytes(data_of(copied), original, bytes_in_use(original))
     if not same_future:
         forward.fork(original, data_of(copied))
@@ -143,6 +142,11 @@ def rows(state: Any) -> int:
 @_attribute
 def type_count(state: Any) -> int:
     return len(tables_of(state).kinds)
+
+
+@_attribute
+def counters(state: Any) -> np.ndarray:
+    return np.array([counter for counter in data_of(state).counters], np.int64)  # noqa: C416
 
 
 @_attribute

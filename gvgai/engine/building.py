@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gvgai.engine.digest import digest_of
 from gvgai.engine.encoding import NOBODY, Encoding, Row, masks
 from gvgai.engine.growth import borrow_scratch, grow, grown_size
 from gvgai.engine.jit import entry
@@ -9,6 +10,7 @@ from gvgai.engine.layout import FIRST_TYPE_SET, NONE, UNFILED, Cell, Sprite, Sta
 from gvgai.engine.memory import Span, i64, pack
 from gvgai.engine.paths import search_from
 from gvgai.engine.population import force_create
+from gvgai.engine.primitives import wrap64
 from gvgai.vgdl.description import Description, LevelPlan
 
 SCREEN_SIZE = 800
@@ -265,12 +267,16 @@ class _Builder:
 
 @entry
 def _populate(tables: Tables, state: State, ids: Span[i64], types: Span[i64], cells: Span[i64]) -> None:
-    """Create the sprites that are not fixtures, and work out the routes."""
+    """Create the sprites that are not fixtures, and work out the fixtures' digest and the routes."""
     world = World(tables, state, borrow_scratch(0))
     for id in ids:
         state.next_id = id
         row, column = divmod(cells[id], tables.columns)
         force_create(world, types[id], column * tables.block_size, row * tables.block_size)
+    for fixture in tables.fixtures:
+        state.fixtures_digest = wrap64(
+            state.fixtures_digest + digest_of(fixture, tables.kinds[fixture.type], 0)
+        )
     for cell in range(len(tables.path_nodes) if len(tables.routes) else 0):
         if tables.path_nodes[cell] != NONE:
             search_from(tables, cell, NONE)

@@ -6,6 +6,7 @@ so that an edit or an upgrade never runs stale code, and it lives with the user,
 
 import hashlib
 import os
+import pickle
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -18,7 +19,6 @@ from numba.core import caching
 _ENGINE = Path(__file__).resolve().parent
 
 
-@cache
 def _digest(folder: Path, pattern: str) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.glob(pattern)))).hexdigest()[
         :12
@@ -31,13 +31,18 @@ CACHE = Path(os.environ.get("GVGAI_CACHE") or platformdirs.user_cache_dir("gvgai
 )
 
 
+@cache
+def _package_digest() -> str:
+    return _digest(_ENGINE.parent, "**/*.py")
+
+
 class _Locator(caching._CacheLocator):
     """Files a function from outside the engine under the sources of its own folder and of gvgai."""
 
     def __init__(self, source: Path, line: int) -> None:
         self._py_file, self._line, self._stamp = str(source), line, "engine"
         if not source.is_relative_to(_ENGINE):
-            self._stamp = f"{_digest(source.parent, '*.py')}-{_digest(_ENGINE.parent, '**/*.py')}"
+            self._stamp = f"{_digest(source.parent, '*.py')}-{_package_digest()}"
 
     @classmethod
     def from_function(cls, function: Any, source: str) -> "_Locator":
@@ -60,6 +65,16 @@ class _Implementation(caching.CompileResultCacheImpl):
 class FunctionCache(caching.FunctionCache):
     _impl_class = _Implementation
 
+    def is_empty(self) -> bool:
+        return not os.access(self._cache_file._index_path, os.R_OK)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):  # what cannot be read is compiled again
+            return super().load_overload(signature, context)
+        return None
+
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):  # an entrant may read the cache but not write it
+        with suppress(
+            OSError, EOFError, pickle.UnpicklingError
+        ):  # an entrant may read the cache but not write it
             super().save_overload(signature, compiled)

@@ -59,8 +59,7 @@ def _one_each(amounts: tuple[int, ...], count: int) -> list[int]:
 
 
 def _bits(numbers: Iterable[int]) -> int:
-    """A mask with bit `number % 64` set for each."""
-    return sum({1 << (number & 63) for number in numbers})
+    return sum({1 << number for number in numbers})
 
 
 def _words(flags: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from gvgai.engine.growth import (
     scratch_size,
 )
 from gvgai.engine.jit import entry, inlined
-from gvgai.engine.layout import NONE, State, Tables
+from gvgai.engine.layout import ABSENT, State, Tables
 from gvgai.engine.memory import Span, Struct, i32, u8
 from gvgai.engine.physics import NIL
 from gvgai.engine.population import observed_type
@@ -31,10 +31,10 @@ class Playout(Struct):
 
 @entry
 def advance(tables: Tables, state: State, first: int, second: int) -> int:
-    """Play one tick. If `second` is NONE, `first` is the observer's action and any opponent plays NIL."""
+    """Play one tick. If `second` is ABSENT, `first` is the observer's action and any opponent plays NIL."""
     if tables.withheld:
         return WITHHELD
-    if second == NONE:
+    if second == ABSENT:
         first, second = (NIL, first) if state.observer else (first, NIL)
     elif len(state.players) == 1:
         return NO_SECOND_SEAT
@@ -103,13 +103,19 @@ def play_out(
         copy_bytes(state, root, used)
         dice = mix(seed, done)
         seed_generator(state, dice)
-        step = done * depth
-        while step < (done + 1) * depth and not state.is_over and not scratch.shortage:
+        step = 0
+        while step < depth and not state.is_over and not scratch.shortage:
             dice = wrap64(dice * 0x5851F42D4C957F2D + 0x14057B7EF767814F)
-            action = plans[step] if len(plans) else random_action(tables, state, seat, dice >> 48)
+            action = (
+                plans[done * depth + step] if len(plans) else random_action(tables, state, seat, dice >> 48)
+            )
             reply = NIL
             if len(state.players) > 1:
-                reply = replies[step] if len(replies) else random_action(tables, state, 1 - seat, dice >> 32)
+                reply = (
+                    replies[done * depth + step]
+                    if len(replies)
+                    else random_action(tables, state, 1 - seat, dice >> 32)
+                )
             play_tick(tables, state, scratch, reply if seat else action, action if seat else reply)
             step += 1
         if scratch.shortage:

@@ -22,8 +22,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
-from gvgai.engine.cache import CACHE as CACHE
-from gvgai.engine.cache import FunctionCache
+from gvgai.engine.cache import CACHE, FunctionCache
 from gvgai.engine.lowering import numba_type
 from gvgai.engine.memory import Span, Struct, form_of
 
@@ -254,7 +253,8 @@ def entry(function: Callable[..., Any]) -> Callable[..., Any]:
     )(function)
     dispatcher._cache = FunctionCache(function)
     with ExitStack() as held:
-        if not dispatcher._cache._cache_file._load_index():
+        if dispatcher._cache.is_empty():
+            _announce_compile()
             _wait_for_other_compilers(held)
         call = dispatcher.compile(signature)  # the wrapper itself, which skips Numba's dispatch
     compiled = dispatcher.overloads[signature.args]

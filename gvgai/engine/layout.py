@@ -1,6 +1,6 @@
 """The records of the engine.
 
-    Tables   one game on one level; built once, never written, and shared by every state
+    Tables   one game on one level; built once, never written in play, and shared by every state
     State    all that play changes, in one flat buffer, so that a copy is a memcpy
     Scratch  the working memory of one tick
 
@@ -111,13 +111,15 @@ class Kind(Struct, constant=True):
     random_target: bool
     airsteering: bool
     aims_by_rotation: bool
-    is_spawner: bool
+    is_spawner: bool  # of one type at a time
+    has_phase: bool  # it spawns in step with its `start`
     picks_missile: bool
     cooldown: i32
     limit: i32
     value: i32
     total: i32
     cons: i32
+    pause: i32  # between a wizard's blocks
     limit_health_points: i32
     min_ammo: i32
     ammo_cost: i32
@@ -318,7 +320,7 @@ FIRST_TYPE_SET = 6  # then a set for each type, for its partners, for each colum
 class State(Struct):
     generator: i64
     forks: i64
-    removed_digest: i64  # of the fixtures that are gone
+    fixtures_digest: i64  # the part of the key that the remaining fixtures make
     tick: i32  # advances made, so also the number of the tick being played
     max_ticks: i32
     observer: u8  # a seat

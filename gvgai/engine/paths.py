@@ -5,7 +5,7 @@ from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import EFFORT_LIMIT, NONE, Sprite, Tables, World
 from gvgai.engine.memory import Span, Struct, i64, u8
 from gvgai.engine.physics import DOWN, LEFT, NIL, RIGHT, UP, x_of, y_of
-from gvgai.engine.primitives import borrower, clear_bytes, copy_bytes, give_back, placer, slicer, trunc
+from gvgai.engine.primitives import borrower, bytes_from, clear_bytes, copy_bytes, give_back, placer, trunc
 
 
 class Search(Struct):
@@ -16,7 +16,6 @@ class Search(Struct):
 SEARCH_SIZE = Search.layout.size
 _borrow_search = borrower(Search)
 _place_heap, _place_first_steps = placer(Search, "heap"), placer(Search, "first_steps")
-_part = slicer(Span[u8])
 
 
 @kernel
@@ -76,6 +75,6 @@ def search_from(tables: Tables, start: int, goal: int) -> int:
                 if neighbour == goal:
                     found = step
     if goal == NONE:
-        copy_bytes(_part(tables.routes, tables.path_nodes[start] * nodes, nodes), first_steps, nodes)
+        copy_bytes(bytes_from(tables.routes, tables.path_nodes[start] * nodes, nodes), first_steps, nodes)
     give_back(search, size)
     return found

@@ -51,6 +51,11 @@ def faces_nowhere(sprite: Sprite) -> bool:
 
 
 @inlined
+def is_drifting(sprite: Sprite, kind: Kind) -> bool:
+    return kind.drifts and sprite.speed != 0 and (sprite.is_oriented or kind.is_continuous)
+
+
+@inlined
 def gravity_on(sprite: Sprite, kind: Kind) -> float:
     return GRAVITY_IN_WATER if sprite.in_water else kind.gravity
 

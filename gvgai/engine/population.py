@@ -239,7 +239,9 @@ def _clear_away_fixtures(world: World) -> None:
         while doomed:
             fixture = world.tables.fixtures[64 * index + lowest_bit(doomed)]
             state.census[fixture.type].count -= 1
-            state.removed_digest = wrap64(state.removed_digest + digest_of(fixture, kind_of(world, fixture)))
+            state.fixtures_digest = wrap64(
+                state.fixtures_digest - digest_of(fixture, kind_of(world, fixture), 0)
+            )
             doomed &= doomed - 1
 
 

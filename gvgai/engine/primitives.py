@@ -11,7 +11,7 @@ from numba.core import cgutils
 
 from gvgai.engine.jit import inlined, outlined, primitive
 from gvgai.engine.lowering import BYTE, INT32, INT64, POINTER, StructType
-from gvgai.engine.memory import Extent, Span, Struct
+from gvgai.engine.memory import Extent, Span, Struct, u8
 
 Record = TypeVar("Record", bound=Struct)
 
@@ -78,20 +78,14 @@ def clear_bytes(target: Any, size: int) -> None:
     _bytes_at(target, size)[:] = bytes(size)
 
 
-def slicer(span: Any) -> Callable[[Any, int, int], Any]:
-    """A primitive `(items, start, length)` that gives a part of a span of this type."""
+def _emit_bytes_from(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    start = builder.gep(builder.extract_value(arguments[0], 0), [arguments[1]])
+    return cgutils.pack_struct(builder, [start, arguments[2]])
 
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        offset = builder.mul(arguments[1], INT64(signature.return_type.item.size))
-        return cgutils.pack_struct(
-            builder, [builder.gep(builder.extract_value(arguments[0], 0), [offset]), arguments[2]]
-        )
 
-    @primitive(emit)
-    def part(items: span, start: int, length: int) -> span:
-        return Span(items.item, items.buffer, items.offset + start * items.item.size, length)
-
-    return part
+@primitive(_emit_bytes_from)
+def bytes_from(items: Span[u8], start: int, length: int) -> Span[u8]:
+    return Span(items.item, items.buffer, items.offset + start, length)
 
 
 def placer(cls: type[Struct], name: str) -> Callable[[Any, int, int], int]:

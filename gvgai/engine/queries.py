@@ -5,15 +5,14 @@ from gvgai.engine.digest import digest_of
 from gvgai.engine.growth import borrow_scratch
 from gvgai.engine.holdings import amount_held
 from gvgai.engine.jit import entry, inlined
-from gvgai.engine.layout import ABSENT, NONE, Kind, Sprite, State, Tables, World
+from gvgai.engine.layout import ABSENT, NO_SLOT, NONE, Kind, Sprite, State, Tables, World
 from gvgai.engine.memory import Span, Struct, i32, i64, u8
-from gvgai.engine.population import extra_index, observed_type, sprites_of
-from gvgai.engine.primitives import borrower, clear_bytes, copy_bytes, lowest_bit, slicer, wrap64
+from gvgai.engine.population import extra_index, observed_type, sprite_at, sprites_of
+from gvgai.engine.primitives import borrower, bytes_from, clear_bytes, copy_bytes, lowest_bit, wrap64
 from gvgai.engine.space import kind_of
 from gvgai.enums import Category
 
 FROM_AVATAR, MOVABLE = int(Category.FROM_AVATAR), int(Category.MOVABLE)
-_part = slicer(Span[u8])
 
 
 class Sighting(Struct):
@@ -189,7 +188,7 @@ def draw_grid(tables: Tables, state: State, grid: Span[u8]) -> None:
         if _is_hidden(state, kind):
             continue
         if len(kind.plane):
-            copy_bytes(_part(grid, type * area, area), kind.plane, area)
+            copy_bytes(bytes_from(grid, type * area, area), kind.plane, area)
         elif kind.first_fixture < kind.fixtures_end:
             for sprite in sprites_of(world, type):
                 if sprite.slot < 0:
@@ -264,16 +263,22 @@ def list_details(tables: Tables, state: State, found: Span[Detail]) -> int:
 @entry
 def position_key(tables: Tables, state: State) -> int:
     """A sum of hashes, so that the order in which sprites were made plays no part."""
-    world, key = World(tables, state, borrow_scratch(0)), -state.removed_digest
+    world, key = World(tables, state, borrow_scratch(0)), state.fixtures_digest
     for slot in range(state.slots_used):
         sprite = state.sprites[slot]
         if sprite.dead:
             continue
-        digest = digest_of(sprite, kind_of(world, sprite))
+        kind = kind_of(world, sprite)
+        digest = digest_of(sprite, kind, state.tick)
         for column in range(len(tables.resource_types)):
             amount = state.extras[extra_index(world, sprite, column)]
             if amount != ABSENT and amount != 0:
                 digest = mix(digest, amount << 16 | column)
+        for column in range(tables.missile_column, tables.extra_columns if kind.picks_missile else 0):
+            digest = mix(digest, state.extras[extra_index(world, sprite, column)])
+        if kind.has_quarry and sprite.quarry != NO_SLOT:
+            quarry = sprite_at(world, sprite.quarry)
+            digest = mix(digest, (quarry.x << 32) + quarry.y)
         key = wrap64(key + digest)
     for index in range(state.timer_count):
         key = wrap64(key + mix(state.timers[index].rule, state.timers[index].due - state.tick << 16))
@@ -282,7 +287,7 @@ def position_key(tables: Tables, state: State) -> int:
     for player in state.players:
         avatar = state.sprites[player.slot]
         key = mix(key, (avatar.x << 32) + (avatar.y << 2) + player.outcome)
-    return key
+    return key ^ state.gate_closed
 
 
 @entry

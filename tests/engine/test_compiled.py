@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from numba import njit
+from numba import njit, typed
 from tiny_games import CORRIDOR, MAZE, start
 
 import gvgai
@@ -29,7 +29,7 @@ def survey(root):
                 state.key(),
                 int(state.score) + (state.outcome is Outcome.UNDECIDED),
                 avatar.position[0] + avatar.health + avatar.alive + len(state.avatars),
-                -1 if npc is None else npc.id,
+                -1 if npc is None else npc.id + npc.y + len(state.counters),
                 len(state.last_events) + int(state.grid().sum()) + int(state.holdings().sum()),
                 int(state.sprites(near=avatar.position)["id"][3]),
                 int(state.rollouts(2, 5)["ticks"].sum()),
@@ -108,3 +108,20 @@ def test_the_cache_of_an_entrants_function_notices_a_change_in_a_file_beside_it(
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout.split()
 
     assert [run(3), run(3), run(4)] == [["3", "0"], ["3", "1"], ["4", "0"]]
+
+
+def test_playouts_that_make_a_state_grow_do_not_repeat_in_the_next_call():
+    play_out = njit(lambda state: state.rollouts(3, 60))
+    compiled_state, state = (gvgai.load_game("snowfight").start(0, 1) for _ in range(2))
+    for _ in range(10):
+        assert play_out(compiled_state).tobytes() == state.rollouts(3, 60).tobytes()
+    assert sys.getsizeof(compiled_state) == sys.getsizeof(state)
+    assert compiled_state.events == []
+
+
+def test_a_state_in_a_list_shares_nothing_with_pythons():
+    state = start(MAZE, CORRIDOR)
+    kept = typed.List([state])
+    state.advance(Action.RIGHT)
+    njit(lambda states: states[0].advance(Action.ESCAPE))(kept)
+    assert (kept[0].tick, kept[0].outcome, state.outcome) == (1, Outcome.LOSS, Outcome.UNDECIDED)

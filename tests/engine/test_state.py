@@ -230,3 +230,38 @@ def test_explain_names_the_rules_that_fired():
     (firing,) = gvgai.debug.explain(state, RIGHT)
     assert (firing.rule.effect, firing.rule.line) == ("collectResource", 22)
     assert (firing.first.type, firing.second.type, state.score) == (COIN, AVATAR, 2)
+
+
+@pytest.mark.parametrize(
+    ("sprite", "distinct"),
+    [
+        ("Missile orientation=UP", 6),
+        ("SpawnPoint stype=wall cooldown=5 prob=0 lastmove=9", 5),
+        ("Passive", 1),
+    ],
+)
+def test_the_key_tells_apart_the_moments_whose_futures_differ(sprite, distinct):
+    state, keys = start(ZOO.replace("crate > Passive", f"crate > {sprite}"), "Aoe"), set()
+    for _ in range(6):
+        keys.add(state.key())
+        state.advance(NIL)
+    assert len(keys) == distinct
+
+
+def test_the_key_includes_the_scenery():
+    assert start(ZOO, "Aw e").key() != start(ZOO, "A we").key()
+
+
+def test_odd_arguments_are_read_as_advance_reads_them_or_refused():
+    state = start(MAZE, CORRIDOR)
+    assert set(state.evaluate([[262], [-250], [6.7]])["outcome"]) == {Outcome.UNDECIDED}
+    assert state.rollouts(3, 2**63 - 1)["ticks"].min() >= 3
+    state.reseed(np.int32(5))
+    for mistake in (
+        lambda: state.advance([UP, UP]),
+        lambda: state.nearest(near=state.nearest()),
+        lambda: state.sprites(type="3"),
+        lambda: state.evaluate([[UP]], [[UP]]),
+    ):
+        with pytest.raises((TypeError, ValueError)):
+            mistake()

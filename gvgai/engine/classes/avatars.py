@@ -410,7 +410,7 @@ _avatar(
 @kernel
 def run_jump_and_conjure(world: World, sprite: Sprite, kind: Kind, action: int) -> None:
     run_and_jump(world, sprite, kind, action)
-    if action == UP and sprite.last_block_time + 5 <= world.state.tick:
+    if action == UP and sprite.last_block_time + kind.pause <= world.state.tick:
         push(world, sprite, kind, 0.0, 1.0, -1.0)
         x = trunc(sprite.x + x_of(sprite.heading) * sprite.last_width * 1.2)
         for type in kind.stypes:
@@ -433,5 +433,5 @@ _avatar(
         **ignored("itype stypes"),
     },
     speed=0.0,
-    **_JUMPING,
+    **{**_JUMPING, "fields": {**FEELS_GROUND, "pause": 5}},
 )

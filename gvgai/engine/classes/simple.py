@@ -5,7 +5,7 @@ from gvgai.engine.classes.registry import UNDECIDED, sprite_class
 from gvgai.engine.declare import ignored, integer, one_type, product, real
 from gvgai.engine.jit import inlined, kernel
 from gvgai.engine.layout import AWAKE, NONE, Kind, Sprite, World
-from gvgai.engine.physics import DOWN, LEFT, RIGHT, UP, drift, orient, x_of, y_of
+from gvgai.engine.physics import DOWN, LEFT, RIGHT, UP, drift, is_drifting, orient, x_of, y_of
 from gvgai.engine.population import create, kill
 from gvgai.engine.sets import exclude
 
@@ -23,8 +23,7 @@ def drift_and_age(world: World, sprite: Sprite, kind: Kind) -> None:
 def idle(world: World, sprite: Sprite, kind: Kind) -> None:
     """Drift, and fall asleep once further updates would change nothing."""
     drift_and_age(world, sprite, kind)
-    drifting = kind.drifts and sprite.speed != 0 and (sprite.is_oriented or kind.is_continuous)
-    if not drifting and sprite.time_to_live < 0 and sprite.lastmove >= kind.cooldown:
+    if not is_drifting(sprite, kind) and sprite.time_to_live < 0 and sprite.lastmove >= kind.cooldown:
         sprite.asleep = True
         exclude(world, AWAKE, sprite.slot)
 

@@ -59,7 +59,7 @@ _SPAWN = {
     **ignored("counter itype"),
 }
 _SPAWN_ONE = {**_SPAWN, "stype": product("What it spawns.")}
-_SPAWNER = {"start": ABSENT, "is_spawner": True, "has_exit": True}
+_SPAWNER = {"start": ABSENT, "has_phase": True, "is_spawner": True, "has_exit": True}
 
 sprite_class("SpawnPoint", "Stands still and spawns.", spawn, _SPAWN_ONE, _SPAWNER, is_static=True)
 sprite_class(
@@ -67,7 +67,7 @@ sprite_class(
     "Stands still and spawns several types at once.",
     spawn,
     {**_SPAWN, "stypes": products("What it spawns.")},
-    {"start": ABSENT},
+    {"start": ABSENT, "has_phase": True},
     is_static=True,
     is_npc=True,
     orientation=RIGHTWARD,
