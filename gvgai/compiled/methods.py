@@ -146,7 +146,10 @@ def type_count(state: Any) -> int:
 
 @_attribute
 def counters(state: Any) -> np.ndarray:
-    return np.array([counter for counter in data_of(state).counters], np.int64)  # noqa: C416
+    values = np.empty(len(data_of(state).counters), np.int64)
+    for index in range(len(values)):
+        values[index] = data_of(state).counters[index]
+    return values
 
 
 @_attribute

@@ -50,7 +50,7 @@ def summarize(state: StateObservation, ignored: np.ndarray) -> Summary:
             kit, wealth = mix(kit, amount << 16 | column), wealth + amount
     facing = int(3 * np.sign(avatar.orientation_x) + np.sign(avatar.orientation_y)) + 4
     return Summary(
-        layout + data.removed_digest,  # the sprites that never move can only vanish
+        layout + data.fixtures_digest,  # the sprites that never move can only vanish
         census,
         scarcities,
         kit,
