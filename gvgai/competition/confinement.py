@@ -175,6 +175,11 @@ def _restrict_calls() -> int:
         allow("mmap", equal(3, 0, flag))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", equal(1, command))  # F_SETOWN, for one, would signal other processes
+    # SQLite and HDF5 lock a file even to read it. A real lock would be a signal to other entrants.
+    pretend = seccomp.ERRNO(0)
+    rules.add_rule(pretend, "flock")
+    for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+        rules.add_rule(pretend, "fcntl", equal(1, command))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS):
         allow("ioctl", equal(1, request))
     for call in ("clock_gettime", "clock_nanosleep"):  # other numbers are other processes' clocks

@@ -25,7 +25,9 @@ MAX_BYTES = 512 * 2**20
 MAX_FILES = 10_000
 
 _CLUTTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini|venv")
-_DEFINES_CONTROLLER = re.compile(rb"^\s+def act\s*\(|^class \w+\(.*Controller", re.MULTILINE)
+_DEFINES_CONTROLLER = re.compile(
+    rb"^\s+def act\s*\(\s*\w+\s*,[^,)]+,\s*\w|^class \w+\(.*Controller", re.MULTILINE
+)
 _UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError)
 _MAIN_FILES = ("controller.py", "agent.py", "main.py", "__init__.py")
 
@@ -146,9 +148,7 @@ def _is_one_entry(folder: Path, place: str) -> bool:
     """Rather than a folder of submissions."""
     children = [child for child in sorted(folder.iterdir()) if not _CLUTTER.fullmatch(child.name)]
     files = [child for child in children if child.suffix == ".py" and child.is_file()]
-    code = b"\n".join(map(_head, files))
-    imported = set(re.findall(rb"\w+", b" ".join(re.findall(rb"^\s*(?:from|import) .*", code, re.MULTILINE))))
-    unused = [child for child in children if bytes(Path(child.stem)) not in imported]
+    unused = _not_imported(children, by=files)
     mains = [file for file in files if file.name.lower() in (*_MAIN_FILES, f"{_stem(folder).lower()}.py")]
     mains = [file for file in mains if file.stat().st_size]
     rivals = [child for child in unused if child not in mains and _holds_a_controller(child)]
@@ -162,6 +162,12 @@ def _is_one_entry(folder: Path, place: str) -> bool:
     return bool(mains) or (
         len(controllers) == 1 and controllers == [file for file in files if file in unused]
     )
+
+
+def _not_imported(paths: list[Path], by: list[Path]) -> list[Path]:
+    code = b"\n".join(map(_head, by))
+    imported = set(re.findall(rb"\w+", b" ".join(re.findall(rb"^\s*(?:from|import) .*", code, re.MULTILINE))))
+    return [path for path in paths if bytes(Path(path.stem)) not in imported]
 
 
 def _entries_among(paths: list[Path], place: str, notes: list[str]) -> list[Path]:
@@ -203,6 +209,8 @@ def _controller_in(path: Path) -> Path:
         try:
             main_file(path)
         except UserError:
+            if len(controllers) > 1:  # the others may hold its base classes
+                controllers = _not_imported(controllers, by=controllers)
             if len(controllers) != 1:
                 raise
             return controllers[0]

@@ -78,11 +78,14 @@ def _host(control: socket.socket, lifeline: int) -> NoReturn:
     for gate in gates:
         os.close(gate)
     line.receive(control)
-    make = _load(control, orders)
+    make, folders = _load(control, orders)
     reopen_files = _set_files_aside({control.fileno(), lifeline}) if orders.confined else lambda: None
     line.send_answer(control)
     (seat,) = _fork_on_request(control)
     os.close(lifeline)
+    for folder in folders:
+        with suppress(OSError):
+            folder.mkdir()
     reopen_files()
     _play(referee := socket.socket(fileno=seat), make, orders)
     referee.recv(1)  # wait to be killed
@@ -97,7 +100,7 @@ def _host_alone() -> NoReturn:
     control.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     line.send(control, f"{password} {os.getpid()}".encode())
     orders = _take_orders(control)
-    make = _load(control, orders)
+    make, _ = _load(control, orders)
     line.send_answer(control)
     while True:
         _play(control, make, orders)
@@ -157,13 +160,15 @@ def _limit_resources(orders: Orders) -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def _load(control: socket.socket, orders: Orders) -> MakeController:
+def _load(control: socket.socket, orders: Orders) -> tuple[MakeController, list[Path]]:
+    """Also gives the scratch folders that importing made, which the entry will expect in each episode."""
     _bound_printing(orders)
     with _confessing(control, orders):
         if orders.spec.source.module and orders.folder:
             sys.path.insert(0, str(orders.folder))
         seed_generators(0)
         make = orders.spec.load()
+        folders = [Path(folder) for folder, _, _ in os.walk(orders.scratch)]
     line.send_answer(control)
     if line.receive(control) == line.PRACTISE:
         # A controller that fails in practice may yet play the real games, and is judged on those.
@@ -171,7 +176,7 @@ def _load(control: socket.socket, orders: Orders) -> MakeController:
             warm_up(make, orders.rules.clocks, orders.players, orders.rules.forward_model)
     gc.freeze()
     sys.stdout.flush()
-    return make
+    return make, folders
 
 
 class _CompilingIsFree(event.Listener):

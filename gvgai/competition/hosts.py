@@ -300,5 +300,6 @@ def _command() -> list[str]:
 def _environment(confined: bool) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not confined or name in _PASSED_ON}
     threads = {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD} | {"VECLIB_MAXIMUM_THREADS": "1"}
+    threads["NUMBA_THREADING_LAYER"] = "workqueue"  # after a fork, its OpenMP layer skips parallel loops
     # The same hashes in every run, or the order of a set of strings would make results differ.
     return inherited | threads | {"PYTHONHASHSEED": "0", "GVGAI_CACHE": str(CACHE.parent.absolute())}

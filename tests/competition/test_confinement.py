@@ -99,6 +99,40 @@ def test_it_has_its_own_files_its_scratch_folder_and_the_libraries(arena):
     assert answers(arena, *deeds, files={"weights.txt": "1 2 3", "helper.py": ""}) == {"done"}
 
 
+def test_it_can_use_files_that_libraries_lock_but_holds_no_lock(arena):
+    code = """
+        import fcntl, sqlite3
+        book = sqlite3.connect("book").executescript("CREATE TABLE t AS SELECT 7")
+        print(book.execute("SELECT * FROM t").fetchall())
+        for file in [open(__file__), open(__file__)]:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    """
+    played = arena.run(construct=code)
+    assert (played.log, played.outcome) == ("[(7,)]\n", Outcome.WIN)
+
+
+def test_folders_made_on_import_are_there_and_empty_in_each_episode(arena):
+    code = "print(os.listdir('logs/today')); Path('logs/today/note').touch()"
+    entry = arena.enter(construct=code, top="os.makedirs('logs/today')")
+    assert [arena.play(entry).log for _ in range(2)] == ["[]\n"] * 2
+
+
+def test_its_parallel_loops_run_in_episodes(arena):
+    top = """
+        import numba
+
+        @numba.njit(parallel=True)
+        def total(count):
+            result = 0
+            for number in numba.prange(count):
+                result += number
+            return result
+
+        total(1)
+    """
+    assert arena.run(construct="print(total(100))", top=top).log == "4950\n"
+
+
 def test_it_does_not_get_the_organisers_environment(arena):
     log = arena.run(construct="print(dict(os.environ), sys.argv)").log
     assert "PYTHONHASHSEED" in log and "swordfish" not in log

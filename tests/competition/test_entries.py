@@ -105,3 +105,13 @@ def test_an_import_path_is_copied_and_not_imported(arena, course, monkeypatch):
     monkeypatch.syspath_prepend(course.folder / "lib")
     (found,) = entries.submissions(ControllerItem(controller="team.bot:Entry"), course.folder, [])
     assert arena.play(entries.take_copy(found, arena.copies, -1, ())).score == 5
+
+
+def test_a_helper_with_an_act_method_or_a_base_class_is_not_taken_for_the_controller(course):
+    course.enter("in/ada/bot.py", top="import network")
+    course.write("in/ada/network.py", "class Network:\n    def act(self, observation): ...")
+    course.enter("in/bob/bot.py", top="from base import Entry as Base")
+    course.enter("in/bob/base.py")
+    assert names(course, "in/ada") == ["ada"]
+    for number, place in enumerate(("in/ada", "in/b*")):
+        assert copy_of(course, place, number)[0].spec.source.path.name == "bot.py"
