@@ -162,6 +162,15 @@ class Settings(_Section):
         )
 
 
+class _Loader(yaml.SafeLoader):
+    """Reads 1e-3 as a number, as YAML 1.2 does. To PyYAML it is text."""
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), list("-+.0123456789")
+)
+
+
 class CompetitionFile:
     """A file whose keys have been checked, and which can point at the line of any of them."""
 
@@ -201,7 +210,7 @@ class CompetitionFile:
                 if len(text := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
                     raise UserError(f"{self.path} is too large for a competition file: the limit is 1 MB.")
             self._index((), yaml.compose(text, yaml.SafeLoader))
-            content = yaml.safe_load(text)
+            content = yaml.load(text, _Loader)
         except OSError as error:
             raise UserError(f"Cannot read the competition file {self.path}: {error.strerror}.") from None
         except yaml.MarkedYAMLError as error:

@@ -170,7 +170,7 @@ class Event:
     def _places_of(self, item: GameItem) -> list[str | Path]:
         path = self._file.folder / Path(item.game).expanduser()
         texts = sorted(path.glob("[!.]*.txt")) if path.is_dir() else []
-        games: list[str | Path] = [file for file in texts if b"SpriteSet" in file.read_bytes()]
+        games: list[str | Path] = [file for file in texts if _is_game(file)]
         if item.game in set_names():
             if games:
                 raise UserError(
@@ -210,6 +210,11 @@ class Event:
                 boards[label] = Board(name, game.text, level.text, parameters)
                 self.private |= {path.resolve() for path in (game.path, level.path) if path}
         return EventGame(name, game.players, boards)
+
+
+def _is_game(file: Path) -> bool:
+    """A file with levels counts whatever is in it, so that a faulty game is refused and not left out."""
+    return file.with_stem(f"{file.stem}_lvl0").is_file() or b"SpriteSet" in file.read_bytes()
 
 
 def _seeds(secret: int, *play: str | int) -> tuple[int, int]:

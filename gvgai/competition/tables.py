@@ -21,6 +21,7 @@ from gvgai.errors import printable
 CSV_FILES = ("episodes.csv", "standings.csv", "games.csv", "phases.csv")
 FEEDBACK = "feedback"
 _MOST_FEEDBACK = 50
+_FEEDBACK_OPENING = re.compile(rb".* was disqualified from \d+ episode\(s\)\.\n")
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")  # some spreadsheets split cells at semicolons
 
 
@@ -71,7 +72,9 @@ def write_feedback(results: Results, store: Store, out: Path) -> None:
         if row.offence or ((row.episode, row.seat) in has_log and results.may_quote(row)):
             notable[row.controller][row.reason].append(row)
     (out / FEEDBACK).mkdir(exist_ok=True)
-    for entry, name in file_names(results.event["entries"]).items():
+    names = file_names(results.event["entries"])
+    _remove_feedback(out / FEEDBACK, keep=names.values())
+    for entry, name in names.items():
         # One episode stands for all with the same reason, so that a common fault cannot bury a rare one.
         printing, faults = notable[entry].pop("", []), list(notable[entry].values())
         groups = [*faults, *([row] for row in printing)]
@@ -84,6 +87,13 @@ def write_feedback(results: Results, store: Store, out: Path) -> None:
                 file.write(quoted(row.reason, "    ") + quoted(log, "    | "))
             if len(groups) > _MOST_FEEDBACK:
                 file.write(f"\nThe record has {len(groups) - _MOST_FEEDBACK} more.\n")
+
+
+def _remove_feedback(folder: Path, keep: Iterable[str]) -> None:
+    """That of entries since withdrawn or renamed. Its first line tells it from the organiser's own files."""
+    for path in set(folder.glob("*.txt")) - {folder / f"{name}.txt" for name in keep}:
+        if path.is_file() and _FEEDBACK_OPENING.match(path.read_bytes()):
+            path.unlink()
 
 
 def quoted(text: str, margin: str) -> str:

@@ -109,3 +109,15 @@ def test_the_bundled_competitions_are_valid(path, request):
     if any(missing_games(set_members(name)) for name in sets):
         request.getfixturevalue("official")
     assert Event(file).name == path.stem
+
+
+def test_an_option_with_an_exponent_is_a_number(course):
+    text = "games: walk.txt\ncontrollers:\n- mcts: {a: 1e-3, b: 2.5E3, c: '1e3', d: 1e3x}"
+    (item,) = CompetitionFile(course.write("cup.yaml", text)).settings.controllers
+    assert item.options == {"a": 0.001, "b": 2500, "c": "1e3", "d": "1e3x"}
+
+
+def test_a_faulty_game_in_a_folder_is_refused_rather_than_left_out(course):
+    course.write("race.txt", (course.folder / "race.txt").read_text().replace("SpriteSet", "SpritSet"))
+    with pytest.raises(UserError, match=r"race\.txt"):
+        Event(CompetitionFile(course.write("cup.yaml", "games: ./\ncontrollers: [random, donothing]")))

@@ -240,3 +240,12 @@ def test_check_entry_says_whether_an_entry_loads_and_keeps_time(confinable, cour
         "LATE on 1",
     ):
         assert line in printed
+
+
+def test_a_withdrawn_entry_leaves_no_feedback_and_the_organisers_notes_stay(course):
+    course.write("cup.yaml", "games: walk.txt\nmax_ticks: 2\ncontrollers: [random, donothing]")
+    organiser.compete(course.file, course.out, jobs=1)
+    course.write("out/feedback/notes.txt", "Mail these on Monday.")
+    course.write("cup.yaml", "games: walk.txt\nmax_ticks: 2\ncontrollers: [random]")
+    organiser.compete(course.file, course.out, jobs=1)
+    assert sorted(path.name for path in (course.out / "feedback").iterdir()) == ["notes.txt", "random.txt"]
