@@ -88,6 +88,17 @@ class Game:
 
     @property
     def level_count(self) -> int:
+        """How many numbered levels there are. A gap in their numbers is an error."""
+        missing = self._first_missing_level()
+        for number in range(missing + 1, missing + 10):
+            if stray := self._numbered_level(number):
+                message = (
+                    f"There is a level {number} but no level {missing}. Number them from 0, without gaps."
+                )
+                raise VGDLError([Diagnostic(str(stray), 0, message)])
+        return missing
+
+    def _first_missing_level(self) -> int:
         return next(number for number in count() if self._numbered_level(number) is None)
 
     def level_warnings(self, level: LevelLike) -> tuple[Diagnostic, ...]:
@@ -103,8 +114,8 @@ class Game:
     def _no_such_level(self, number: Any) -> str:
         if self.path is None:
             return "A game that was given as text has no numbered levels. Pass a path or a gvgai.Level."
-        if self.level_count:
-            return f"There is no level {number}. The levels are numbered from 0 to {self.level_count - 1}."
+        if levels := self._first_missing_level():
+            return f"There is no level {number}. The levels are numbered from 0 to {levels - 1}."
         return f"There is no level {number}. It would be {self.path.stem}_lvl{number}.txt, beside the game."
 
     @staticmethod
