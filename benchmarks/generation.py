@@ -9,7 +9,7 @@ from statistics import median
 
 import gvgai
 from gvgai.design.generation import generate_levels
-from gvgai.design.generation.generator import BUDGET
+from gvgai.design.generation.generator import SECONDS
 from gvgai.render import to_array
 from gvgai.sets import game_set, set_names
 
@@ -33,7 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", nargs="+", default=["training", "validation", "test"])
     parser.add_argument("--from-rules", action="store_true", help="hide each game's own levels")
-    parser.add_argument("--budget", type=int, default=BUDGET)
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="for each level")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--sheet", help="save pictures of the levels in this file")
     options = parser.parse_args()
@@ -48,7 +48,7 @@ def main() -> None:
         game = gvgai.load_game(name)
         game = gvgai.parse_game(game.text, name) if options.from_rules else game
         start = time.process_time()
-        levels = list(generate_levels(game, COUNT, options.seed, options.budget))
+        levels = list(generate_levels(game, COUNT, options.seed, options.seconds))
         times.append(time.process_time() - start)
         in_time += len(levels) == COUNT and times[-1] <= LIMIT_S
         for level in levels:

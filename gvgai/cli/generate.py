@@ -24,13 +24,13 @@ def generate(
             "--seed", "-s", help="Whoever knows it can make the same levels.", show_default="secret"
         ),
     ] = None,
-    effort: Annotated[float, typer.Option(min=0.01, max=1000, help="Multiplies the search's budget.")] = 1,
+    seconds: Annotated[float, typer.Option(min=0.01, help="CPU time for each level, at most.")] = 11,
     parameters: Parameters = None,
 ) -> None:
     """Make new levels by search, each with a replay that wins it. The status is 1 if some are not found."""
     from gvgai import bundled
     from gvgai.design.diagnosis import level_path
-    from gvgai.design.generation.generator import BUDGET, RANDOM_PLAYS, generate_levels
+    from gvgai.design.generation.generator import RANDOM_PLAYS, generate_levels
     from gvgai.design.starters import write_new
     from gvgai.game import Level, load_game
     from gvgai.replays import save_replay
@@ -48,7 +48,7 @@ def generate(
     earlier = [] if add else sorted(path for path in folder.glob("*.txt") if path.stem.isdecimal())
 
     made = 0
-    for found in generate_levels(game, count, seed, round(BUDGET * effort), unlike=earlier):
+    for found in generate_levels(game, count, seed, seconds, unlike=earlier):
         path, made = targets[made], made + 1
         write_new({path: found.level.text})
         save_replay(replace(found.replay, level=Level(found.level.text, path)), path.with_suffix(".replay"))
@@ -60,7 +60,7 @@ def generate(
     if made:
         print("Beside each level is a .replay file that wins it.")
     if made < count:
-        advice = "Try a higher --effort, or `gvgai check` for faults." + " An example level helps." * (
+        advice = "Try more --seconds, or `gvgai check` for faults." + " An example level helps." * (
             not game.level_count
         )
         typer.echo(f"Found {made} of {count} levels. {advice}", err=True)

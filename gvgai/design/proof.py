@@ -2,11 +2,12 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from gvgai.design.endurance import endure
 from gvgai.enums import Action, Outcome
 from gvgai.game import Game, Level
 from gvgai.replays import Replay
@@ -16,6 +17,7 @@ from gvgai.state import StateObservation
 
 Move = tuple[Action, ...]  # an action for each seat
 Plan = tuple[Move, ...]
+_WIDEST_BEAM = 5_000
 _TIDYING_BUDGET = 60_000  # advances
 
 
@@ -27,12 +29,32 @@ class Finding(NamedTuple):
 
 def find_win(state: StateObservation, budget: int) -> Finding:
     """Search for the first player's win, with a second player's help if it cannot be done alone."""
+    if ticks := _ticks_to_last(state):
+        width = min(max(1, budget // (4 * ticks)), _WIDEST_BEAM)
+        if actions := endure(state, width).tolist():
+            return Finding(_alone(actions, state))
     solution = solve(state, max(1, budget // state.players))
     if solution.actions is not None:
-        return Finding(tuple((action, Action.NIL)[: state.players] for action in solution.actions))
+        return Finding(_alone(solution.actions, state))
     if state.players > 1:  # the solver left the second player idle, so its failure proves nothing
         return Finding(_win_together(state, budget // 2))
     return Finding(None, solution.exhausted, solution.exhaustive)
+
+
+def compile_searches(state: StateObservation) -> None:
+    """The first search on a machine compiles, which a caller may not want to time."""
+    find_win(state, 100)
+
+
+def _ticks_to_last(state: StateObservation) -> int:
+    """How long the first player must last to win by a Timeout, or 0 if that is no way to win."""
+    assert state.game
+    timeouts = (each.values for each in state.game.description.terminations if each.name == "Timeout")
+    return min((max(1, values["limit"]) for values in timeouts if any(values["win"][:1])), default=0)
+
+
+def _alone(actions: Iterable[int], state: StateObservation) -> Plan:
+    return tuple((Action(action), Action.NIL)[: state.players] for action in actions)
 
 
 def _win_together(start: StateObservation, budget: int) -> Plan | None:

@@ -71,16 +71,18 @@ class Casting:
         return cost
 
     def _ties(self, character: str, old: Cell, placed: list[tuple[Piece, Cell]]) -> np.ndarray:
-        """A piece keeps its relation to its nearest companion, and likes to mirror others of its kind."""
+        """A piece stays near, or in line with, its old companions, and likes to mirror its own kind."""
         cost, avatars = np.zeros(self._terrain.shape), self._manner.avatars
         placed = placed[-_REMEMBERED:]
-        gap, companion, was = min(
-            (abs(was[0] - old[0]) + abs(was[1] - old[1]), piece.cell, was) for piece, was in placed
+        others = sorted(
+            (abs(was[0] - old[0]) + abs(was[1] - old[1]), was[0] == old[0] or was[1] == old[1], piece.cell)
+            for piece, was in placed
         )
+        gap, _, companion = others[0]
         if gap <= _NEAR:
             cost -= (3.5 - gap) * (self._distances(companion) == gap)
-        if was[0] == old[0] or was[1] == old[1]:
-            cost -= (self._axes[0] == companion[0]) | (self._axes[1] == companion[1])
+        for row, column in [cell for _, is_in_line, cell in others if is_in_line][:2]:
+            cost -= (self._axes[0] == row) | (self._axes[1] == column)
         kin = np.zeros(cost.shape, bool)
         for (other, cell), _ in placed:
             kin[cell] = other == character or (other in avatars and character in avatars)

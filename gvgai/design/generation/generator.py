@@ -2,6 +2,7 @@
 
 import math
 import secrets
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,24 +15,34 @@ from gvgai.design.generation.examples import Example, Manner, Piece
 from gvgai.design.generation.grids import Grid, likeness, to_grid, to_text
 from gvgai.design.generation.layouts import draw_terrain
 from gvgai.design.generation.sketches import Sketcher
-from gvgai.design.proof import Plan, after, after_idling, as_replay, find_win, random_plays, tidied
+from gvgai.design.proof import (
+    Plan,
+    after,
+    after_idling,
+    as_replay,
+    compile_searches,
+    find_win,
+    random_plays,
+    tidied,
+)
+from gvgai.design.reach import types_in
 from gvgai.enums import Outcome
 from gvgai.errors import UserError
 from gvgai.game import Game, Level, LevelLike
 from gvgai.replays import Replay
 from gvgai.vgdl import read_level
 
-BUDGET = 6_000_000  # advances for each level
+SECONDS = 11.0  # of CPU time for each level
 MOST_CELLS = 2_500  # in an example
 MOST_LIKENESS = 0.5
 RANDOM_PLAYS, MOST_RANDOM_WINS = 60, 3
 LEAST_TICKS = 15  # to win, and more in a large level
 GRACE_TICKS = 5  # in which a player who has not yet moved must not lose
 
-_PROOF_SHARE = 50  # one search takes this share of a level's budget
-_SHARES = (1.0, 0.6, 0.3)  # of the pieces, tried in turn while no win is found
-_REGROWTH = 6  # tries at putting a piece back
-_PATIENCE = 6  # an example has this share of a level's budget to itself
+_PROOF_BUDGET = 120_000  # advances for one search
+_SHARES = (0.6, 0.25)  # of the pieces, kept in turn while no win is found
+_REGROWTH = 8  # tries at putting a piece back
+_PATIENCE = 1_000_000  # advances in which a level follows its own example
 # Drafting is charged in advances too, so that a seed gives the same levels on any machine.
 _TERRAIN_COST, _CASTING_COST, _LOADING_COST = 1_000, 3_000, 5_000
 
@@ -60,48 +71,57 @@ def generate_levels(
     game: Game,
     count: int = 5,
     seed: int | None = None,
-    budget: int = BUDGET,
+    seconds: float = SECONDS,
     unlike: Iterable[LevelLike] = (),
 ) -> Iterator[NewLevel]:
     """Up to `count` levels, unlike each other, the game's own and those in `unlike`.
 
-    There are fewer if `count * budget` advances do not suffice. With no seed, nobody can make them again.
+    There are fewer if `count * seconds` of CPU time do not suffice; the clock decides nothing else.
+    With no seed, nobody can make them again.
     """
-    if count < 1 or budget < 1:
-        raise UserError("The count and the budget must be at least 1.")
+    if not (count > 0 and seconds > 0):
+        raise UserError("The count and the time must be above 0.")
     dice = Random(secrets.randbits(128) if seed is None else f"{seed}")
-    return _Generator(game, dice, budget, unlike).levels(count)
+    return _Generator(game, dice, unlike).levels(count, count * seconds)
 
 
 class _Generator:
-    def __init__(self, game: Game, dice: Random, budget: int, unlike: Iterable[LevelLike]) -> None:
-        self._game, self._dice, self._budget, self._spent = game, dice, budget, 0
+    def __init__(self, game: Game, dice: Random, unlike: Iterable[LevelLike]) -> None:
+        self._game, self._dice, self._spent = game, dice, 0
+        description = game.description
+        wins = [ending for ending in description.terminations if any(ending.values["win"])]
+        counted = {number for ending in wins for number in types_in(description, ending)}
+        self._goals = {c for c, types in description.mapping.items() if not counted.isdisjoint(types)}
         own = [self._read(number) for number in range(game.level_count)]
         self._known = own + [self._read(level) for level in unlike]
         if any(level.size > MOST_CELLS for level in self._known):
             raise UserError(
                 f"{game.name} has a level of over {MOST_CELLS:,} cells, the limit for generating."
             )
-        self._manner = Manner(game.description, own or Sketcher(game.description).sketches(dice))
+        self._examples = own or Sketcher(description).sketches(dice)
+        self._manner = Manner(description, self._examples)
 
     def _read(self, wanted: LevelLike) -> Grid:
         level = self._game.level(wanted)
         return to_grid(read_level(level.text, self._game.description, str(level.path or "<level>")).rows)
 
-    def levels(self, count: int) -> Iterator[NewLevel]:
+    def levels(self, count: int, seconds: float) -> Iterator[NewLevel]:
         """They follow the examples in order. If one proves hard, the most fruitful stand in for it."""
+        compile_searches(self._game.start(Level(to_text(self._examples[0]))))
         examples = self._manner.examples
         costs, yields = [0] * len(examples), [0] * len(examples)
         for number in range(count):
             chosen, start = number * len(examples) // count, self._spent
             found = None
             while found is None:
-                if (before := self._spent) >= count * self._budget:
+                if seconds <= 0:
                     return
-                if before - start > self._budget // _PATIENCE:
+                before, started = self._spent, time.process_time()
+                if before - start > _PATIENCE:
                     chosen = min(range(len(examples)), key=lambda n: costs[n] * (n + 2) / (1 + 3 * yields[n]))
                 found = self._attempt(examples[chosen])
                 costs[chosen] += self._spent - before
+                seconds -= time.process_time() - started
             yields[chosen] += 1
             self._known.append(self._read(found.level))
             yield found
@@ -111,28 +131,42 @@ class _Generator:
         terrain = draw_terrain(self._manner, example, self._dice)
         if terrain is None:
             return None
-        self._spent += _CASTING_COST
-        pieces = Casting(self._manner, example, terrain).cast(self._dice)
-        if pieces is None:
+        casting = Casting(self._manner, example, terrain)
+        if (pieces := self._cast(casting)) is None:
             return None
-        tried: list[Piece] = []
+        # Nobody knows whether fewer goals make it easier, or fewer of the rest, or only fewer of both.
+        others = {piece.character for piece in pieces} - set(self._manner.avatars)
+        eased = self._dice.choice(
+            [each for each in (others & self._goals, others - self._goals) if each] + [others]
+        )
+        kept, verdict = pieces, self._judge(terrain, pieces)
         for share in _SHARES:
-            kept = _thinned(pieces, share, self._manner.avatars)
-            if kept == tried:
-                continue
-            verdict, tried = self._judge(terrain, kept), kept
-            if isinstance(verdict, NewLevel):
-                return self._regrown(verdict, terrain, kept, [each for each in pieces if each not in kept])
-            if verdict != _Flaw.NO_WIN:
+            if verdict == _Flaw.NO_WIN and (fewer := _thinned(pieces, share, eased)) != kept:
+                kept, verdict = fewer, self._judge(terrain, fewer)
+        if verdict in (_Flaw.NO_WIN, _Flaw.FAMILIAR):
+            return None
+        # What was left out is put back, piece by piece and in new places, while a win is still found.
+        missing = Counter(piece.character for piece in pieces) - Counter(piece.character for piece in kept)
+        best = verdict
+        for _ in range(_REGROWTH):
+            if not missing.total():
                 break
-        return None
+            taken = {piece.cell for piece in kept}
+            if spare := [
+                each
+                for each in self._cast(casting) or ()
+                if missing[each.character] and each.cell not in taken
+            ]:
+                piece = self._dice.choice(spare)
+                verdict = self._judge(terrain, [*kept, piece])
+                if isinstance(verdict, NewLevel) or verdict == best == _Flaw.TRIVIAL:
+                    best, kept = verdict, [*kept, piece]
+                    missing[piece.character] -= 1
+        return best if isinstance(best, NewLevel) else None
 
-    def _regrown(self, best: NewLevel, terrain: Grid, kept: list[Piece], spare: list[Piece]) -> NewLevel:
-        """An eased level, with as many of its pieces put back as it can bear."""
-        for piece in self._dice.sample(spare, min(len(spare), _REGROWTH)):
-            if isinstance(verdict := self._judge(terrain, [*kept, piece]), NewLevel):
-                best, kept = verdict, [*kept, piece]
-        return best
+    def _cast(self, casting: Casting) -> list[Piece] | None:
+        self._spent += _CASTING_COST
+        return casting.cast(self._dice)
 
     def _judge(self, terrain: Grid, pieces: list[Piece]) -> NewLevel | _Flaw:
         grid = terrain.copy()
@@ -153,7 +187,7 @@ class _Generator:
         idle = after_idling(start)
         if idle.outcome == Outcome.WIN or idle.tick <= GRACE_TICKS:
             return _Flaw.TRIVIAL
-        plan = find_win(start, self._budget // _PROOF_SHARE).plan
+        plan = find_win(start, _PROOF_BUDGET).plan
         if plan is None:
             return _Flaw.NO_WIN
         plan = tidied(start, plan)
@@ -172,13 +206,13 @@ class _Generator:
         start = self._game.start(level, seed=1)
         if after(start, plan).outcome == Outcome.WIN:
             return True
-        return find_win(start, 2 * self._budget // _PROOF_SHARE).plan is not None
+        return find_win(start, 2 * _PROOF_BUDGET).plan is not None
 
 
-def _thinned(pieces: list[Piece], share: float, avatars: list[str]) -> list[Piece]:
-    """This share of each kind of piece, rounded up."""
+def _thinned(pieces: list[Piece], share: float, eased: set[str]) -> list[Piece]:
+    """Of each kind that is `eased`, only this share, rounded up."""
     totals = Counter(piece.character for piece in pieces)
-    room = {c: total if c in avatars else math.ceil(share * total) for c, total in totals.items()}
+    room = {c: math.ceil(share * total) if c in eased else total for c, total in totals.items()}
     kept = []
     for piece in pieces:
         room[piece.character] -= 1
