@@ -32,7 +32,7 @@ def check(
         bool,
         _playtesting("Search each level for a win, and compare idle, random and strong play.", "--playtest"),
     ] = False,
-    controller: Annotated[str, _playtesting("The strong player.", "--controller", "-c")] = "mcts",
+    controller: Annotated[str, _playtesting("The strong player.", "--controller", "-c")] = "champion",
     budget: Annotated[int, _playtesting("Advances for the search of each level.", min=1)] = 3_000_000,
     seed: Annotated[int, _playtesting("The game's seed.", "--seed", "-s")] = 0,
     out: Annotated[Path | None, _playtesting("The folder for the proofs.", show_default="playtests")] = None,

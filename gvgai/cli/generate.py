@@ -24,13 +24,16 @@ def generate(
             "--seed", "-s", help="Whoever knows it can make the same levels.", show_default="secret"
         ),
     ] = None,
-    seconds: Annotated[float, typer.Option(min=0.01, help="CPU time for each level, at most.")] = 11,
+    seconds: Annotated[
+        float | None,
+        typer.Option(min=0.01, help="The most CPU time for each level, on average.", show_default="11"),
+    ] = None,
     parameters: Parameters = None,
 ) -> None:
     """Make new levels by search, each with a replay that wins it. The status is 1 if some are not found."""
     from gvgai import bundled
     from gvgai.design.diagnosis import level_path
-    from gvgai.design.generation.generator import RANDOM_PLAYS, generate_levels
+    from gvgai.design.generation.generator import RANDOM_PLAYS, SECONDS, generate_levels
     from gvgai.design.starters import write_new
     from gvgai.game import Level, load_game
     from gvgai.replays import save_replay
@@ -48,7 +51,7 @@ def generate(
     earlier = [] if add else sorted(path for path in folder.glob("*.txt") if path.stem.isdecimal())
 
     made = 0
-    for found in generate_levels(game, count, seed, seconds, unlike=earlier):
+    for found in generate_levels(game, count, seed, seconds or SECONDS, unlike=earlier):
         path, made = targets[made], made + 1
         write_new({path: found.level.text})
         save_replay(replace(found.replay, level=Level(found.level.text, path)), path.with_suffix(".replay"))

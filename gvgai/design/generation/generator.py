@@ -39,7 +39,8 @@ RANDOM_PLAYS, MOST_RANDOM_WINS = 60, 3
 LEAST_TICKS = 15  # to win, and more in a large level
 GRACE_TICKS = 5  # in which a player who has not yet moved must not lose
 
-_PROOF_BUDGET = 120_000  # advances for one search
+# Advances for one search. Most wins are found early, so most drafts get a short one.
+_BUDGETS = (20_000, 20_000, 20_000, 60_000, 60_000, 180_000)
 _SHARES = (0.6, 0.25)  # of the pieces, kept in turn while no win is found
 _REGROWTH = 8  # tries at putting a piece back
 _PATIENCE = 1_000_000  # advances in which a level follows its own example
@@ -87,7 +88,7 @@ def generate_levels(
 
 class _Generator:
     def __init__(self, game: Game, dice: Random, unlike: Iterable[LevelLike]) -> None:
-        self._game, self._dice, self._spent = game, dice, 0
+        self._game, self._dice, self._spent, self._budget = game, dice, 0, 0
         description = game.description
         wins = [ending for ending in description.terminations if any(ending.values["win"])]
         counted = {number for ending in wins for number in types_in(description, ending)}
@@ -137,8 +138,9 @@ class _Generator:
         # Nobody knows whether fewer goals make it easier, or fewer of the rest, or only fewer of both.
         others = {piece.character for piece in pieces} - set(self._manner.avatars)
         eased = self._dice.choice(
-            [each for each in (others & self._goals, others - self._goals) if each] + [others]
+            [each for each in (others & self._goals, others - self._goals) if each] + [others] * 2
         )
+        self._budget = self._dice.choice(_BUDGETS)
         kept, verdict = pieces, self._judge(terrain, pieces)
         for share in _SHARES:
             if verdict == _Flaw.NO_WIN and (fewer := _thinned(pieces, share, eased)) != kept:
@@ -187,7 +189,7 @@ class _Generator:
         idle = after_idling(start)
         if idle.outcome == Outcome.WIN or idle.tick <= GRACE_TICKS:
             return _Flaw.TRIVIAL
-        plan = find_win(start, _PROOF_BUDGET).plan
+        plan = find_win(start, self._budget).plan
         if plan is None:
             return _Flaw.NO_WIN
         plan = tidied(start, plan)
@@ -206,7 +208,7 @@ class _Generator:
         start = self._game.start(level, seed=1)
         if after(start, plan).outcome == Outcome.WIN:
             return True
-        return find_win(start, 2 * _PROOF_BUDGET).plan is not None
+        return find_win(start, max(_BUDGETS)).plan is not None
 
 
 def _thinned(pieces: list[Piece], share: float, eased: set[str]) -> list[Piece]:
