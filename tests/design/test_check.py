@@ -80,7 +80,7 @@ def test_a_resource_that_is_only_counted_needs_no_sprite(gems):
         ("g > gem", "g > wall gem", True),
         ("gem > Immovable", "gem > Missile", True),
         ("gem > Immovable", "gem > Immovable wMult=2", True),
-        (COLLECT, "gem avatar > bounceForward", True),
+        (COLLECT, COLLECT + "\n        gem slime > bounceForward", True),
     ],
 )
 def test_sprites_that_never_move_never_meet(gems, old, new, can_meet):

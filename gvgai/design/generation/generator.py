@@ -7,7 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import combinations
 from random import Random
+from statistics import median
+
+import numpy as np
 
 from gvgai.compiled import advances_made
 from gvgai.design.generation.casting import Casting
@@ -30,18 +34,22 @@ from gvgai.enums import Outcome
 from gvgai.errors import UserError
 from gvgai.game import Game, Level, LevelLike
 from gvgai.replays import Replay
+from gvgai.state import StateObservation
 from gvgai.vgdl import read_level
 
 SECONDS = 11.0  # of CPU time for each level
 MOST_CELLS = 2_500  # in an example
-MOST_LIKENESS = 0.5
-RANDOM_PLAYS, MOST_RANDOM_WINS = 60, 3
+RANDOM_PLAYS = 60
+# Each limit is the first figure. It rises towards the second if the game's own levels do not meet it.
+MOST_LIKENESS = (0.5, 0.7)
+MOST_RANDOM_WINS = (3, 15)
 LEAST_TICKS = 15  # to win, and more in a large level
 GRACE_TICKS = 5  # in which a player who has not yet moved must not lose
 
 # Advances for one search. Most wins are found early, so most drafts get a short one.
 _BUDGETS = (20_000, 20_000, 20_000, 60_000, 60_000, 180_000)
 _SHARES = (0.6, 0.25)  # of the pieces, kept in turn while no win is found
+_SAMPLE = 5  # of the game's own levels, to set those limits
 _REGROWTH = 8  # tries at putting a piece back
 _PATIENCE = 1_000_000  # advances in which a level follows its own example
 # Drafting is charged in advances too, so that a seed gives the same levels on any machine.
@@ -101,6 +109,11 @@ class _Generator:
             )
         self._examples = own or Sketcher(description).sketches(dice)
         self._manner = Manner(description, self._examples)
+        sample = own[-_SAMPLE:]
+        kinship = median([likeness(*pair) for pair in combinations(sample, 2)] or [0])
+        ease = min((_random_wins(game.start(Level(to_text(level)))) for level in sample), default=0)
+        self._most_likeness = np.clip(kinship, *MOST_LIKENESS)
+        self._most_random_wins = np.clip(ease, *MOST_RANDOM_WINS)
 
     def _read(self, wanted: LevelLike) -> Grid:
         level = self._game.level(wanted)
@@ -182,7 +195,7 @@ class _Generator:
     def _playtest(self, grid: Grid) -> NewLevel | _Flaw:
         """The cheapest tests come first."""
         nearest = max((likeness(grid, other) for other in self._known), default=0.0)
-        if nearest > MOST_LIKENESS:
+        if nearest > self._most_likeness:
             return _Flaw.FAMILIAR
         level = Level(to_text(grid))
         start = self._game.start(level)
@@ -195,9 +208,9 @@ class _Generator:
         plan = tidied(start, plan)
         if len(plan) < max(LEAST_TICKS, 0.8 * sum(grid.shape)):
             return _Flaw.TRIVIAL
-        random_wins = int((random_plays(start, RANDOM_PLAYS)["outcome"] == Outcome.WIN).sum())
+        random_wins = _random_wins(start)
         is_a_duel = len({avatar.outcome for avatar in after(start, plan).avatars}) > 1  # someone has to win
-        if random_wins > MOST_RANDOM_WINS and not is_a_duel:
+        if random_wins > self._most_random_wins and not is_a_duel:
             return _Flaw.TRIVIAL
         if not self._needs_no_luck(level, plan):
             return _Flaw.NO_WIN
@@ -209,6 +222,10 @@ class _Generator:
         if after(start, plan).outcome == Outcome.WIN:
             return True
         return find_win(start, max(_BUDGETS)).plan is not None
+
+
+def _random_wins(start: StateObservation) -> int:
+    return int((random_plays(start, RANDOM_PLAYS)["outcome"] == Outcome.WIN).sum())
 
 
 def _thinned(pieces: list[Piece], share: float, eased: set[str]) -> list[Piece]:

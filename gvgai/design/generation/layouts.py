@@ -167,7 +167,11 @@ def weave(manner: Manner, example: Example, dice: Random) -> Grid:
     """
     terrain = example.terrain
     rows = _thread(terrain, manner.directed[0], dice)
-    return terrain[np.ix_(rows, _thread(terrain.T, manner.directed[1], dice))]
+    terrain = terrain[np.ix_(rows, _thread(terrain.T, manner.directed[1], dice))]
+    for row in terrain[1:-1] if manner.wall else ():
+        if manner.wall not in (row[0], row[-1]):  # a lane, open at both ends, can start anywhere
+            row[1:-1] = np.roll(row[1:-1], dice.randrange(len(row)))
+    return terrain
 
 
 def _thread(lines: Grid, is_directed: bool, dice: Random) -> list[int]:

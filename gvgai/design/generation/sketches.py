@@ -129,4 +129,6 @@ class Sketcher:
         ]
         if limits:
             return max(limits) + plenty
+        if any(kind.sprite_class == "Resource" and kind.values["limit"] > 1 for kind in kinds):
+            return 2 * plenty  # what can be hoarded is likely to be spent
         return max(1, min(plenty, 4 * plenty // len(self._others)))
