@@ -45,8 +45,10 @@ def generate(
         raise UserError(f"{game.name} is a bundled game. Use --out, or add to a copy of it.")
     folder = out or Path("generated", Path(game.name).name)
     paths = (level_path(game, n) if add else folder / f"{n}.txt" for n in count_from(game.level_count * add))
-    free = (path for path in paths if not (path.exists() or path.with_suffix(".replay").exists()))
+    free = (path for path in paths if not (path.exists() or (not add and _has_replay(path))))
     targets = [next(free) for _ in range(count)]
+    if taken := next(filter(_has_replay, targets), None):  # passing over its number would leave a gap
+        raise UserError(printable(f"{taken.with_suffix('.replay')} is in the way. Move it first."))
     check_outputs(*targets, overwrite=False)
     earlier = [] if add else sorted(path for path in folder.glob("*.txt") if path.stem.isdecimal())
 
@@ -68,3 +70,7 @@ def generate(
         )
         typer.echo(f"Found {made} of {count} levels. {advice}", err=True)
         raise typer.Exit(1)
+
+
+def _has_replay(level: Path) -> bool:
+    return level.with_suffix(".replay").exists()

@@ -51,6 +51,13 @@ def test_crops_stay_on_the_ground_under_the_cannon():
     assert "A" in track and crops.count("v") == found.level.text.count("v") > 0
 
 
+@pytest.mark.parametrize("name", ["aliens", "frogs", "zelda"])
+def test_an_official_game_gets_a_level(official, name):
+    (found,) = generate_levels(gvgai.load_game(f"gridphysics/{name}"), 1, seed=0)
+    found.replay.verify()
+    assert found.replay.result.outcome == Outcome.WIN
+
+
 def test_likeness_sees_through_mirroring_and_sliding():
     game = gvgai.load_game("honeybear")
     level = grid(game.level(2))
@@ -100,6 +107,8 @@ def test_an_odd_example_is_no_crash(gems, command, level):
 
 def test_refusals(gems, command):
     assert "is a bundled game" in command("generate honeybear --add")[1]
+    Path("gems_lvl2.replay").write_text("mine")
+    assert command("generate gems.txt --add") == (2, "gems_lvl2.replay is in the way. Move it first.\n")
     assert "not a folder" in command("generate gems.txt --out gems.txt")[1]
     gems(level="/".join(["Ag" + "w" * 58] + ["w" * 60] * 59))
     assert command("generate gems.txt") == (

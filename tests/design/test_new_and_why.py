@@ -65,3 +65,8 @@ def test_why_filters_and_follows_replays(gems, command):
 def test_why_explains_a_mistake(gems, command, options, message):
     status, output = command(f"why gems.txt {options}")
     assert status == 2 and message in output
+
+
+def test_a_new_controller_never_hides_a_module_that_it_needs(command):
+    assert command("new controller random")[0] == 2
+    assert not list(Path().iterdir())

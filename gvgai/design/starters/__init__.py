@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from string import Template
@@ -21,6 +22,8 @@ def new_game(name: str) -> list[Path]:
 def new_controller(name: str) -> list[Path]:
     """Write NAME.py."""
     path = _path(name, ".py")
+    if path.stem in (*sys.stdlib_module_names, "gvgai", "numba", "numpy"):
+        raise UserError(f"{path.name} would hide Python's module of that name. Try my_{path.stem}.")
     title = "".join(word.capitalize() for word in re.split(r"[\W_]+", path.stem))
     text = _starter("controller")
     is_usable = title.isidentifier() and not keyword.iskeyword(title) and f" {title}" not in text
