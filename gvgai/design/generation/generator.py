@@ -126,22 +126,28 @@ class _Generator:
         costs, yields = [0] * len(examples), [0] * len(examples)
         for number in range(count):
             chosen, start = number * len(examples) // count, self._spent
-            found = None
+            found, self._deadline = None, time.process_time() + seconds
             while found is None:
-                if seconds <= 0:
-                    return
-                before, started = self._spent, time.process_time()
+                before = self._spent
                 if before - start > _PATIENCE:
                     chosen = min(range(len(examples)), key=lambda n: costs[n] * (n + 2) / (1 + 3 * yields[n]))
-                found = self._attempt(examples[chosen])
+                try:
+                    found = self._attempt(examples[chosen])
+                except TimeoutError:
+                    return
                 costs[chosen] += self._spent - before
-                seconds -= time.process_time() - started
+            seconds = self._deadline - time.process_time()  # the caller's time is not counted
             yields[chosen] += 1
             self._known.append(self._read(found.level))
             yield found
 
+    def _charge(self, advances: int) -> None:
+        self._spent += advances
+        if time.process_time() > self._deadline:
+            raise TimeoutError
+
     def _attempt(self, example: Example) -> NewLevel | None:
-        self._spent += _TERRAIN_COST
+        self._charge(_TERRAIN_COST)
         terrain = draw_terrain(self._manner, example, self._dice)
         if terrain is None:
             return None
@@ -180,7 +186,7 @@ class _Generator:
         return best if isinstance(best, NewLevel) else None
 
     def _cast(self, casting: Casting) -> list[Piece] | None:
-        self._spent += _CASTING_COST
+        self._charge(_CASTING_COST)
         return casting.cast(self._dice)
 
     def _judge(self, terrain: Grid, pieces: list[Piece]) -> NewLevel | _Flaw:
@@ -189,7 +195,7 @@ class _Generator:
             grid[cell] = character
         before = advances_made()
         verdict = self._playtest(grid)
-        self._spent += _LOADING_COST + advances_made() - before
+        self._charge(_LOADING_COST + advances_made() - before)
         return verdict
 
     def _playtest(self, grid: Grid) -> NewLevel | _Flaw:
