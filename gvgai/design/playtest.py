@@ -38,9 +38,13 @@ class Playtest:
     @property
     def remark(self) -> str:
         """What the comparison says of the design, if it is bad."""
+        if (
+            self.proof and self.proof.game.players > 1
+        ):  # half of all duels are won, and a draw counts for both
+            return ""
         if self.idle.wins:
             return "It is won by doing nothing."
-        if self.random.wins > self.random.plays / 2 and not (self.proof and self.proof.game.players > 1):
+        if self.random.wins > self.random.plays / 2:
             return "Random play wins it more often than not."
         return ""
 

@@ -50,7 +50,10 @@ def _ticks_to_last(state: StateObservation) -> int:
     """How long the first player must last to win by a Timeout, or 0 if that is no way to win."""
     assert state.game
     timeouts = (each.values for each in state.game.description.terminations if each.name == "Timeout")
-    return min((max(1, values["limit"]) for values in timeouts if any(values["win"][:1])), default=0)
+    return min(
+        (max(1, values["limit"]) for values in timeouts if any(values["win"][:1]) or values["count_score"]),
+        default=0,
+    )
 
 
 def _alone(actions: Iterable[int], state: StateObservation) -> Plan:

@@ -115,3 +115,8 @@ def test_refusals(gems, command):
         2,
         "gems has a level of over 2,500 cells, the limit for generating.\n",
     )
+
+
+def test_a_duel_on_points_is_won_outright_though_idling_draws():
+    (found,) = generate_levels(gvgai.load_game("turfwar"), 1, seed=0)
+    assert [player.outcome for player in found.replay.result.players] == [Outcome.WIN, Outcome.LOSS]

@@ -99,6 +99,9 @@ class _Generator:
         self._game, self._dice, self._spent, self._budget = game, dice, 0, 0
         description = game.description
         wins = [ending for ending in description.terminations if any(ending.values["win"])]
+        self._is_on_points = game.players > 1 and any(
+            e.values["count_score"] for e in description.terminations
+        )
         counted = {number for ending in wins for number in types_in(description, ending)}
         self._goals = {c for c, types in description.mapping.items() if not counted.isdisjoint(types)}
         own = [self._read(number) for number in range(game.level_count)]
@@ -206,7 +209,9 @@ class _Generator:
         level = Level(to_text(grid))
         start = self._game.start(level)
         idle = after_idling(start)
-        if idle.outcome == Outcome.WIN or idle.tick <= GRACE_TICKS:
+        # Where the higher score wins, a draw counts as a win for both.
+        is_a_draw = self._is_on_points and len({avatar.score for avatar in idle.avatars}) == 1
+        if (idle.outcome == Outcome.WIN and not is_a_draw) or idle.tick <= GRACE_TICKS:
             return _Flaw.TRIVIAL
         plan = find_win(start, self._budget).plan
         if plan is None:
