@@ -88,18 +88,14 @@ class Game:
 
     @property
     def level_count(self) -> int:
-        """How many numbered levels there are. A gap in their numbers is an error."""
-        missing = self._first_missing_level()
-        for number in range(missing + 1, missing + 10):
-            if stray := self._numbered_level(number):
-                message = (
-                    f"There is a level {number} but no level {missing}. Number them from 0, without gaps."
-                )
-                raise VGDLError([Diagnostic(str(stray), 0, message)])
-        return missing
-
-    def _first_missing_level(self) -> int:
         return next(number for number in count() if self._numbered_level(number) is None)
+
+    def stranded_levels(self) -> list[Diagnostic]:
+        """The levels that a gap in the numbers, of up to twenty, cuts off from those that count."""
+        missing = self.level_count
+        later = filter(None, map(self._numbered_level, range(missing + 1, missing + 21)))
+        message = f"This is not among the game's levels, because level {missing} is missing."
+        return [Diagnostic(str(path), 0, message) for path in later]
 
     def level_warnings(self, level: LevelLike) -> tuple[Diagnostic, ...]:
         return self._plan(self.level(level), self.description).warnings
@@ -114,7 +110,7 @@ class Game:
     def _no_such_level(self, number: Any) -> str:
         if self.path is None:
             return "A game that was given as text has no numbered levels. Pass a path or a gvgai.Level."
-        if levels := self._first_missing_level():
+        if levels := self.level_count:
             return f"There is no level {number}. The levels are numbered from 0 to {levels - 1}."
         return f"There is no level {number}. It would be {self.path.stem}_lvl{number}.txt, beside the game."
 

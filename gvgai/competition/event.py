@@ -16,6 +16,7 @@ from gvgai.errors import UserError
 from gvgai.game import load_game
 from gvgai.library import game_folders
 from gvgai.sets import game_set, set_names
+from gvgai.vgdl import VGDLError
 from gvgai.vgdl.diagnostics import suggestion
 
 MAX_EPISODES = 5_000_000
@@ -201,6 +202,8 @@ class Event:
         name, parameters = item.name or game.name, json.dumps(item.parameters, sort_keys=True)
         boards = {}
         with self._under(*(levels_key if levels else key)):
+            if not levels and (stranded := game.stranded_levels()):
+                raise VGDLError(stranded)
             for which in levels or range(max(game.level_count, 1)):
                 level = game.level(which if isinstance(which, int) else self._file.folder / which)
                 game.start(level)

@@ -1,6 +1,5 @@
 """Everything that can be said of a game and its levels without searching."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -37,7 +36,7 @@ def diagnose(
         except VGDLError as error:
             found.errors += error.diagnostics
     if not levels:
-        found.warnings += _stranded_levels(game)
+        found.warnings += game.stranded_levels()
     # What some of the levels lack, the others may have.
     found.faults = design_faults(game, found.levels, are_all=not (levels or found.errors))
     return found
@@ -50,14 +49,3 @@ def level_path(game: Game, number: int) -> Path:
     if first and first.name == "0.txt":
         return first.with_name(f"{number}.txt")
     return game.path.with_name(f"{game.path.stem}_lvl{number}.txt")
-
-
-def _stranded_levels(game: Game) -> list[Diagnostic]:
-    """Numbered levels after a gap, which a competition or `next level` would never reach."""
-    missing = level_path(game, game.level_count)
-    pattern = re.compile(re.escape(missing.stem.removesuffix(str(game.level_count))) + r"(\d+)\.txt")
-    return [
-        Diagnostic(str(path), 0, f"This is not among the game's levels, because {missing.name} is missing.")
-        for path in sorted(missing.parent.glob("*.txt"))
-        if (match := pattern.fullmatch(path.name)) and int(match[1]) > game.level_count
-    ]

@@ -135,6 +135,11 @@ def test_only_what_has_changed_is_played_again_and_old_results_do_not_count(cup,
     assert [row["rank"] for row in course.rows("standings.csv")] == ["1", "1", "3", "4"]
 
 
+def heed_ctrl_c():
+    """A shell's background jobs, which a CI run may be, are started with it ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs signals")
 def test_after_ctrl_c_or_kill_the_same_command_resumes_to_the_same_result(confinable, course):
     course.enter("wander.py", "time.sleep(0.002); return random.choice(state.available_actions)")
@@ -143,7 +148,7 @@ def test_after_ctrl_c_or_kill_the_same_command_resumes_to_the_same_result(confin
     arguments = ("compete", course.file, "--out", course.out, "--jobs", 1)
     for number in (signal.SIGINT, signal.SIGKILL):
         so_far = course.recorded()
-        process = course.start(*arguments, start_new_session=True)
+        process = course.start(*arguments, start_new_session=True, preexec_fn=heed_ctrl_c)
         course.wait_until(lambda: course.recorded() > so_far + 2)  # noqa: B023
         with pytest.raises(UserError, match="Another competition is running"):
             organiser.compete(course.file, course.out)

@@ -39,7 +39,7 @@ def test_every_broken_level_is_reported(gems, command):
     Path("gems_lvl4.txt").write_text("wAgw\n")
     status, output = command("check gems.txt")
     assert status == 2
-    for expected in ("lvl1.txt:1: The level has no avatar", "The level is empty", "gems_lvl3.txt is missing"):
+    for expected in ("lvl1.txt:1: The level has no avatar", "The level is empty", "level 3 is missing"):
         assert expected in output
     assert command("check gems.txt --level 0")[0] == 0
 

@@ -271,5 +271,5 @@ def test_a_gap_in_the_numbers_of_levels_is_not_passed_over(tmp_path):
     (tmp_path / "maze.txt").write_text(MAZE)
     for number in (0, 2):
         (tmp_path / f"maze_lvl{number}.txt").write_text(CORRIDOR)
-    with pytest.raises(gvgai.VGDLError, match="a level 2 but no level 1"):
-        _ = gvgai.load_game(tmp_path / "maze.txt").level_count
+    (stranded,) = gvgai.load_game(tmp_path / "maze.txt").stranded_levels()
+    assert "maze_lvl2.txt" in str(stranded) and "level 1 is missing" in str(stranded)
