@@ -22,7 +22,7 @@ from gvgai.compiled import STATE, jit
 from gvgai.enums import Action, Outcome
 from gvgai.search.features import Summary, cell_at, list_atoms, summarize
 from gvgai.search.pacing import is_due, new_pace
-from gvgai.search.tables import clear, combine, new_table, tally
+from gvgai.search.tables import clear, combine, lazy_zeros, new_table, tally
 from gvgai.state import StateObservation
 
 BY_SCORE, BY_CENSUS, BY_SCARCITIES, BY_KIT = range(4)
@@ -96,13 +96,13 @@ _TREE = _TreeType(
 
 
 class Explorer:
-    """Holds its memory from one search to the next: about 70 bytes a node, and `state_mb` for states."""
+    """Holds its memory from one search to the next: about 75 bytes a node, and `state_mb` for states."""
 
     def __init__(self, nodes: int = 2**16, state_mb: int = 32) -> None:
         if not 8 <= nodes <= MAX_NODES:
             raise ValueError(f"An explorer has 8 to {MAX_NODES} nodes.")
         tables = new_table(nodes), new_table(nodes), new_table(2**13), new_table(2**12)
-        self._tree = _new_tree(np.empty(nodes, _NODE), np.empty(nodes, np.int64), *tables, state_mb << 20)
+        self._tree = _new_tree(lazy_zeros(nodes, _NODE), lazy_zeros(nodes, np.int64), *tables, state_mb << 20)
         self._capacity = nodes
         self.nodes = 0
         self.won = False

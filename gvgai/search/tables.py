@@ -5,7 +5,10 @@ but never runs out of memory. An entry is 40 bits of the key's hash, 8 of the er
 last element holds the era, so that clearing takes no time.
 """
 
+import mmap
+
 import numpy as np
+from numpy.typing import DTypeLike
 
 from gvgai.compiled import jit
 from gvgai.engine.chance import mix
@@ -15,9 +18,16 @@ _BUCKET = 8  # entries, which fill a cache line
 _ERA = 0xFF << 16
 
 
+def lazy_zeros(count: int, dtype: DTypeLike) -> np.ndarray:
+    """Like `np.zeros`, but in small pages. NumPy asks for huge ones, and in a virtual machine the first touch
+    of one can take half a tick."""
+    memory = mmap.mmap(-1, count * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(memory, dtype)
+
+
 def new_table(keys: int) -> np.ndarray:
     """An empty table with room for about this many keys, at 16 to 32 bytes each."""
-    table = np.zeros((1 << max(2 * keys - 1, _BUCKET).bit_length()) + 1, np.int64)
+    table = lazy_zeros((1 << max(2 * keys - 1, _BUCKET).bit_length()) + 1, np.int64)
     table[-1] = MAX_COUNT + 1
     return table
 
