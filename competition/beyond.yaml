@@ -1,0 +1,40 @@
+# The champion on games outside the sixty, none of which it was tuned on. It needs GVGAI_GAMES.
+name: beyond
+games:
+  - validation
+  - test
+  - gridphysics/bomber
+  - gridphysics/chainreaction
+  - gridphysics/clusters
+  - gridphysics/colourescape
+  - gridphysics/dungeon
+  - gridphysics/fireman
+  - gridphysics/islands
+  - gridphysics/labyrinthdual
+  - gridphysics/rivers
+  - gridphysics/shipwreck
+  - gridphysics/beltmanager
+  - gridphysics/bomberman
+  - gridphysics/eighthpassenger
+  - gridphysics/garbagecollector
+  - gridphysics/ikaruga
+  - gridphysics/killBillVol1
+  - gridphysics/pokemon
+  - gridphysics/roadfighter
+  - gridphysics/wildgunman
+  - gridphysics/wrapsokoban
+  - contphysics/arkanoid
+  - contphysics/artillery
+  - contphysics/asteroids
+  - contphysics/bird
+  - contphysics/bubble
+  - contphysics/candy
+  - contphysics/jumper
+  - contphysics/lander
+  - contphysics/mario
+  - contphysics/pong
+  - contphysics/ptsp
+  - contphysics/racing
+levels: [2]
+seed: 2016
+controllers: [champion]
