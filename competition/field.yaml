@@ -3,7 +3,7 @@
 name: field
 controllers: bundled
 games: [training, validation, test, cig2014]
-levels: [0, 1, 2, 3, 4]
+levels: [0, 2]
 seed: 2014
 clocks:
   advances: 500
