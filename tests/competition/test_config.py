@@ -105,8 +105,10 @@ def test_a_folder_of_games_is_not_mistaken_for_the_set_of_its_name(course):
 @pytest.mark.parametrize("path", sorted(bundled.COMPETITIONS.glob("*.yaml")), ids=lambda path: path.stem)
 def test_the_bundled_competitions_are_valid(path, request):
     file = CompetitionFile(path)
-    sets = [item.game for item in file.settings.games or () if item.game in set_names()]
-    if any(missing_games(set_members(name)) for name in sets):
+    listed = [item.game for item in file.settings.games or ()]
+    if missing_games(
+        [game for name in listed for game in (set_members(name) if name in set_names() else [name])]
+    ):
         request.getfixturevalue("official")
     assert Event(file).name == path.stem
 
