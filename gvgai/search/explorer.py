@@ -19,6 +19,7 @@ from numba.typed import List
 
 from gvgai.clocks import Timer
 from gvgai.compiled import STATE, jit
+from gvgai.engine.heap import heap_pop, heap_push
 from gvgai.enums import Action, Outcome
 from gvgai.search.features import Summary, cell_at, list_atoms, summarize
 from gvgai.search.pacing import is_due, new_pace
@@ -224,26 +225,6 @@ def _keep(tree: Any, index: int, state: Any) -> None:
 
 
 @jit
-def _push(heap: np.ndarray, size: int, entry: int) -> None:
-    while size and heap[(size - 1) >> 1] > entry:
-        heap[size] = heap[(size - 1) >> 1]
-        size = (size - 1) >> 1
-    heap[size] = entry
-
-
-@jit
-def _drop_first(heap: np.ndarray, size: int) -> None:
-    place, last = 0, heap[size - 1]
-    while 2 * place + 2 < size:
-        child = 2 * place + 1 + (heap[2 * place + 2] < heap[2 * place + 1])
-        if heap[child] >= last:
-            break
-        heap[place] = heap[child]
-        place = child
-    heap[place] = last
-
-
-@jit
 def _step(state: Any, action: int, ticks: int) -> Any:
     after = state.copy(True)
     for _ in range(ticks):
@@ -273,7 +254,7 @@ def _run(tree: Any, timer: Timer, until_ms: float, limit: int) -> tuple[int, boo
                     break
             _keep(tree, index, state)
             continue
-        _drop_first(tree.heap, tree.waiting)
+        heap_pop(tree.heap, tree.waiting, 0)
         tree.waiting -= 1
         before, actions = summarize(state, tree.ignored), state.available_actions
         for choice in range(-1, len(actions)):
@@ -363,7 +344,7 @@ def _add(tree: Any, index: int, state: Any, before: Summary, action: int, after:
     if node.vested > tree.nodes[tree.best].vested or tree.best == 0:
         tree.best = tree.size
     _keep(tree, tree.size, after)
-    _push(tree.heap, tree.waiting, (int(cost * 2**20) << _NODE_BITS) + tree.size)
+    heap_push(tree.heap, tree.waiting, (int(cost * 2**20) << _NODE_BITS) + tree.size, 0)
     tree.size += 1
     tree.waiting += 1
 
